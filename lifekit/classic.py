@@ -13,7 +13,6 @@ from typing import Any
 from lifekit._base.box import Box
 from lifekit._base.cells import AROUND, Cell, as_cells
 from lifekit._base.errors import LimitError, PatternError, quoted
-from lifekit._base.interrupts import uninterrupted
 from lifekit._base.limits import MAX_ARRAY_AREA
 from lifekit._base.numbers import at_least, generation_count
 from lifekit._display.terminal import redraw
@@ -95,8 +94,7 @@ def run_simulation(
     initial_cells: Iterable[Cell], generations: int = 100, delay: float = 0.5
 ) -> None:
     """Show generations 0 to `generations` in one place, `delay` seconds apart."""
-    with uninterrupted():
-        from lifekit._analysis.run import run
+    from lifekit._analysis.run import run
 
     cells = _life_cells(initial_cells)
     last = generation_count(generations)
@@ -141,8 +139,7 @@ class _OnArray:
         self.box = box
 
     def __call__(self, cells: Iterable[Cell]) -> set[Cell]:
-        with uninterrupted():
-            import numpy as np
+        import numpy as np
 
         left, top, width, height = self.box
         grid = np.zeros((height, width), int)
@@ -191,9 +188,8 @@ def _life_cells(cells: Iterable[Cell]) -> set[Cell]:
 
 
 def _read_text(filename: str | os.PathLike[str]) -> str:
-    with uninterrupted():
-        from lifekit._io.formats.decoding import as_text
-        from lifekit._io.reading import content_at
+    from lifekit._io.formats.decoding import as_text
+    from lifekit._io.reading import content_at
 
     if not isinstance(filename, str | os.PathLike) or "\n" in str(filename):
         raise PatternError(

@@ -6,7 +6,7 @@ from lifekit._analysis.fate.search import settle
 from lifekit._analysis.fate.verdict import why_it_stopped
 from lifekit._analysis.naming import Species
 from lifekit._analysis.splitting import count_objects
-from lifekit._analysis.tables import table_of
+from lifekit._analysis.tables import data_frame
 from lifekit._base.errors import PatternError
 from lifekit._base.numbers import generation_count
 from lifekit._io.catalog import PatternLike, as_pattern
@@ -39,4 +39,4 @@ def census(p: PatternLike, *, max_generations: int = 100_000) -> pd.DataFrame:
             "census yet. Try a higher max_generations, or follow it with history()."
         )
     rows = [(*found, count) for found, count in count_objects(outcome.parts).items()]
-    return table_of([*Species._fields, "count"], rows)
+    return data_frame([*Species._fields, "count"], rows)

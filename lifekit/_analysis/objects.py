@@ -29,7 +29,6 @@ from lifekit._analysis.splitting import split
 from lifekit._base.box import Box, bounding_box, intersection, padded
 from lifekit._base.cells import Cell
 from lifekit._base.errors import LimitError
-from lifekit._base.interrupts import uninterrupted
 from lifekit._base.progress import no_progress
 from lifekit._base.rule import Rule
 from lifekit._io.catalog import PatternLike, as_pattern
@@ -103,11 +102,10 @@ def objects(p: PatternLike) -> "pd.DataFrame":
     >>> objects("gosper-glider-gun")["name"].tolist()
     ['active', 'active', 'block', 'block']
     """
-    with uninterrupted():
-        from lifekit._analysis.tables import table_of
+    from lifekit._analysis.tables import data_frame
 
     rows = [each.row() for each in find_objects(as_pattern(p))]
-    return table_of(_COLUMNS, rows, optional=["period", "dx", "dy"])
+    return data_frame(_COLUMNS, rows, optional=["period", "dx", "dy"])
 
 
 def objects_in(p: Pattern, box: Box, max_cells: int = MAX_CELLS) -> list[Object]:

@@ -193,8 +193,7 @@ class _Problem:
 
 def _new_solver() -> Any:
     try:
-        with uninterrupted():
-            from pysat.solvers import Cadical195
+        from pysat.solvers import Cadical195
     except ImportError as error:
         raise ImportError(
             "predecessor needs the package python-sat, which isn't installed or doesn't load. "

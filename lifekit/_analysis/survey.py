@@ -17,7 +17,6 @@ from lifekit._analysis.fate.search import SMALL, Report, Start, settle_each, sta
 from lifekit._analysis.fate.verdict import Fate, fate_of
 from lifekit._analysis.splitting import count_objects
 from lifekit._base.errors import PatternError, quoted
-from lifekit._base.interrupts import uninterrupted
 from lifekit._base.numbers import generation_count, whole
 from lifekit._base.progress import Progress, no_progress
 from lifekit._io.catalog import PatternLike, as_pattern
@@ -50,10 +49,10 @@ def survey(
     >>> survey(["block", "diehard"])["kind"].tolist()
     ['still life', 'extinct']
     """
-    with uninterrupted():  # Workers import this module too, and start sooner without pandas.
-        import pandas as pd
+    # Workers import this module too, and start sooner without pandas.
+    import pandas as pd
 
-        from lifekit._analysis.tables import table_of
+    from lifekit._analysis.tables import data_frame
 
     if isinstance(patterns, pd.DataFrame):
         raise PatternError("survey takes patterns, not a table. For the catalog, give its .index.")
@@ -77,7 +76,7 @@ def survey(
             rows = _rows_from_workers(patterns, limit, jobs, progress)
 
     values = [[getattr(fate, name) for name in _FIELDS] for fate, _ in rows]
-    table = table_of(_FIELDS, values, optional=_FIELDS)
+    table = data_frame(_FIELDS, values, optional=_FIELDS)
     table["objects"] = pd.Series([names for _, names in rows], dtype=object)
     return table if labels is None else table.set_axis(labels)
 
@@ -93,8 +92,7 @@ def _rows_from_here(patterns: Iterable[PatternLike], limit: int, progress: Progr
 def _rows_from_workers(
     patterns: Iterable[PatternLike], limit: int, jobs: int, progress: Progress
 ) -> Rows:
-    with uninterrupted():
-        import joblib
+    import joblib
 
     try:
         parallel = joblib.Parallel(n_jobs=jobs, batch_size=1, return_as="generator")

@@ -8,7 +8,7 @@ import pandas as pd
 _TEXT = ("name", "apgcode", "kind")
 
 
-def table_of(
+def data_frame(
     columns: Sequence[str], rows: Sequence[Sequence[Any]], optional: Collection[str] = ()
 ) -> pd.DataFrame:
     """Numbers are int64, or Int64 in `optional` columns, or objects where one outgrows those."""

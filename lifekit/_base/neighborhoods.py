@@ -53,7 +53,7 @@ class Symmetry(NamedTuple):
 SYMMETRIES = tuple(Symmetry(*choices) for choices in product([False, True], repeat=3))
 
 
-class Counts(NamedTuple):
+class NeighborCounts(NamedTuple):
     """The numbers of live neighbors with which a dead cell is born, and a live one survives."""
 
     birth: frozenset[int]
@@ -81,19 +81,19 @@ def as_survivals(births: int) -> int:
     return births << CENTER  # A live middle cell adds CENTER to the number of each neighborhood.
 
 
-def table_of_counts(counts: Counts, neighbors: Neighbors = MOORE) -> int:
+def table_of_counts(counts: NeighborCounts, neighbors: Neighbors = MOORE) -> int:
     births = sum(births_with(count, neighbors) for count in counts.birth)
     survivals = sum(births_with(count, neighbors) for count in counts.survival)
     return births | as_survivals(survivals)
 
 
 @lru_cache(maxsize=1024)
-def counts_of(table: int, neighbors: Neighbors = MOORE) -> Counts | None:
+def counts_of(table: int, neighbors: Neighbors = MOORE) -> NeighborCounts | None:
     """Return a table's counts, or None if the number of these neighbors doesn't decide."""
     possible = range(len(neighbors) + 1)
     birth = frozenset(n for n in possible if table & births_with(n, neighbors))
     survival = frozenset(n for n in possible if table & as_survivals(births_with(n, neighbors)))
-    counts = Counts(birth, survival)
+    counts = NeighborCounts(birth, survival)
     return counts if table_of_counts(counts, neighbors) == table else None
 
 

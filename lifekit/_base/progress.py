@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
-from lifekit._base.interrupts import uninterrupted
 from lifekit._base.kernel import kernel_shell
 
 DELAY = 1.0  # seconds of work before a bar appears
@@ -61,8 +60,7 @@ class Progress:
 
     def _new_bar(self, done: int) -> Any:
         """Make a text bar, since a widget would reopen as "model not found" in a saved notebook."""
-        with uninterrupted():
-            from tqdm import tqdm
+        from tqdm import tqdm
 
         class Bar(tqdm):  # type: ignore[misc]
             monitor_interval = 0  # tqdm's monitor is a thread, and a browser has none.

@@ -12,7 +12,7 @@ from lifekit._base.box import Box
 from lifekit._base.cells import Cell
 from lifekit._base.errors import LimitError, PatternError, quoted
 from lifekit._base.limits import MAX_GRID_SIDE
-from lifekit._base.neighborhoods import BITS, NEIGHBORHOODS, Counts, Neighbors, Symmetry
+from lifekit._base.neighborhoods import BITS, NEIGHBORHOODS, NeighborCounts, Neighbors, Symmetry
 from lifekit._base.rule_names import rule_named, why_unknown
 from lifekit._base.rulestrings import Misspelling, read_table, spell
 
@@ -43,7 +43,7 @@ class Rule:
         return tuple(neighborhoods.next_state(self.table, n) for n in NEIGHBORHOODS)
 
     @cached_property
-    def counts(self) -> Counts | None:
+    def counts(self) -> NeighborCounts | None:
         """The counts for birth and survival, or None if a count of eight doesn't decide."""
         return neighborhoods.counts_of(self.table)
 
@@ -143,14 +143,14 @@ def states_of(text: str) -> int:
     return _STATES_BY_SUFFIX[marked[0].lower()] if marked else 2
 
 
-def folded(text: str) -> str:
+def full_width_to_ascii(text: str) -> str:
     """Turn the full-width characters of Chinese and Japanese keyboards into ASCII."""
     return text.translate(_FULL_WIDTH)
 
 
 @lru_cache(maxsize=256)
 def _parse(text: str) -> Rule:
-    spelling, colon, grid = folded(text).partition(":")
+    spelling, colon, grid = full_width_to_ascii(text).partition(":")
     spelling = _STATE_SUFFIX.sub("", spelling.strip()).strip()
     try:
         table = read_table(rule_named(spelling) or spelling)

@@ -22,7 +22,6 @@ from numpy.typing import NDArray
 
 from lifekit._base.box import Box
 from lifekit._base.errors import PatternError, quoted
-from lifekit._base.interrupts import uninterrupted
 from lifekit._display import colors
 from lifekit._life.storage import EMPTY, Store, combine
 
@@ -78,8 +77,7 @@ def as_color(color: Any) -> str | None:
         return None
     if isinstance(color, str) and (color in OVER_TIME or _HEX.fullmatch(color)):
         return color  # These are known without matplotlib, which is slow to import.
-    with uninterrupted():
-        from matplotlib.colors import to_hex
+    from matplotlib.colors import to_hex
 
     try:
         text = to_hex(color, keep_alpha=True)

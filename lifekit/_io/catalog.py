@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lifekit._base.cells import Cell
 from lifekit._base.errors import PatternError, quoted
-from lifekit._base.interrupts import uninterrupted
 from lifekit._base.resources import data_folder
 from lifekit._io.formats.notes import Notes
 from lifekit._io.formats.suffixes import looks_like_a_path, looks_like_a_pattern
@@ -58,8 +57,7 @@ def catalog() -> "pd.DataFrame":
     >>> int(catalog().loc["pulsar", "period"])
     3
     """
-    with uninterrupted():
-        import pandas as pd
+    import pandas as pd
 
     table = pd.DataFrame([_facts(name) for name in _index()]).set_index("name")
     return table.astype(dict.fromkeys(["period", "lifespan", "year"], "Int64"))

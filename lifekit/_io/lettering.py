@@ -14,7 +14,6 @@ from pathlib import Path
 
 from lifekit._base.cells import Cell
 from lifekit._base.errors import LimitError, PatternError, quoted
-from lifekit._base.interrupts import uninterrupted
 from lifekit._life.pattern import Pattern
 
 Glyph = set[Cell]
@@ -46,8 +45,8 @@ def text(words: str) -> Pattern:
     if set("".join(decomposed)) <= {" ", *_own_font()}:
         drawn = [_side_by_side(_own_glyphs(line), gap=1) for line in decomposed]
     else:
-        with uninterrupted():
-            from lifekit._io import outlines
+        from lifekit._io import outlines
+
         drawn = [_side_by_side(outlines.glyphs(line), gap=2) for line in lines]
 
     pattern = Pattern(_stack(drawn), name=" ".join(words.split()))

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifekit._base.errors import LimitError, PatternError
-from lifekit._base.interrupts import uninterrupted
 from lifekit._io.formats.notes import Notes
 from lifekit._life.pattern import Pattern
 from lifekit._life.storage import Blocks, best_store
@@ -29,8 +28,7 @@ def recognizes(content: bytes) -> bool:
 
 
 def read(content: bytes, notes: Notes) -> Pattern:
-    with uninterrupted():
-        from PIL import Image, ImageOps
+    from PIL import Image, ImageOps
 
     try:
         # Opening reads only the header. Pillow warns of a size that is refused here anyway.

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from lifekit._base.errors import PatternError, quoted
-from lifekit._base.interrupts import uninterrupted
 from lifekit.exercises._feedback import one_line
 from lifekit.exercises._saved_cells import SavedCheck, saved_checks
 
@@ -54,10 +53,9 @@ def progress(folder: str | os.PathLike[str] = ".") -> "pd.DataFrame":
     They are read from the verdicts that were last saved, and nothing is run. A warning names the
     checks that have an answer but were not run, and any notebook that is left out as damaged.
     """
-    with uninterrupted():
-        import pandas as pd
+    import pandas as pd
 
-        from lifekit.exercises._marks_table import MarksTable
+    from lifekit.exercises._marks_table import MarksTable
 
     notebooks = _read_folder(folder)
     rows = pd.DataFrame([notebook.row for notebook in notebooks], columns=_COLUMNS)

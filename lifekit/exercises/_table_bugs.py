@@ -16,7 +16,7 @@ from lifekit._base.neighborhoods import (
     MOORE,
     NEIGHBORHOODS,
     VON_NEUMANN,
-    Counts,
+    NeighborCounts,
     Neighbors,
     Symmetry,
     counts_of,
@@ -88,7 +88,7 @@ def _models(rule: Rule) -> TableModels:
     yield from _mirror_images(rule)
 
 
-def counted_neighbors(rule: Rule) -> tuple[Neighbors, Counts] | None:
+def counted_neighbors(rule: Rule) -> tuple[Neighbors, NeighborCounts] | None:
     """Return the neighbors whose count decides a cell's fate, with the counts, if there are any."""
     for neighbors in (MOORE, HEXAGONAL, VON_NEUMANN):
         if counts := counts_of(rule.table, neighbors):
@@ -182,7 +182,7 @@ def describe_table(table: SeenTable, rule: Rule) -> list[str]:
     return [f"Your function acts like the rule {other}, and not {rule.unbounded}."]
 
 
-def _describe_counts(followed: Counts, wanted: Counts, neighbors: int) -> str:
+def _describe_counts(followed: NeighborCounts, wanted: NeighborCounts, neighbors: int) -> str:
     wrong_births = followed.birth ^ wanted.birth
     wrong_survivals = followed.survival ^ wanted.survival
     if wrong_births:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from lifekit._base.arguments import Generations, StepFunction, as_fps, as_generations, check_using
 from lifekit._base.errors import LimitError, PatternError, quoted
-from lifekit._base.interrupts import uninterrupted
 from lifekit._base.kernel import kernel_shell
 from lifekit._base.limits import MAX_EXPLORER_PANELS, MAX_EXPLORER_ROWS, MAX_HISTORY_ROWS
 from lifekit._base.numbers import generation_count
@@ -161,8 +160,7 @@ class Explorer:
 
         A run of more than 10,000 generations is sampled evenly.
         """
-        with uninterrupted():
-            from lifekit._analysis.history import as_table  # with pandas, which is slow to load
+        from lifekit._analysis.history import as_table  # with pandas, which is slow to load
 
         session = self._session
         last = session.steps.step_at(self.generation)
@@ -175,8 +173,7 @@ class Explorer:
     @property
     def widget(self) -> "ExplorerWidget":
         """The explorer as an ipywidgets widget. Its `generation` trait can be observed and set."""
-        with uninterrupted():
-            from lifekit._display.explorer.widget import ExplorerWidget
+        from lifekit._display.explorer.widget import ExplorerWidget
 
         if self._widget is None or self._widget.comm is None:
             self._widget = ExplorerWidget(self._responder, self._options)

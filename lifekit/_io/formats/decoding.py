@@ -9,9 +9,8 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from lifekit._base.errors import LimitError, PatternError, quoted
-from lifekit._base.interrupts import uninterrupted
 from lifekit._base.limits import MAX_FILE_BYTES
-from lifekit._base.rule import folded
+from lifekit._base.rule import full_width_to_ascii
 from lifekit._io.formats.lines import substitute
 
 USE_MACROCELL = "Use a macrocell (.mc) file, which stores each repeated part once."
@@ -119,7 +118,7 @@ def _normalize(text: str) -> str:
 def _fold_full_width(found: re.Match[str]) -> str:
     """Turn a line's full-width characters into ASCII, but not in a remark or a field of words."""
     line = found[0]
-    narrow = folded(line)
+    narrow = full_width_to_ascii(line)
     mark = _DESCRIPTION_MARK.match(line) or _REMARK_MARK.match(narrow)
     if mark:
         return mark[0] + line[mark.end() :]
@@ -154,8 +153,7 @@ def _decoded(content: bytes, encoding: str | None) -> str:
                 f"The text can't be read with encoding={quoted(encoding)}. Name the one it was "
                 'saved in, such as "gbk", "shift_jis" or "cp1251", or leave encoding out.'
             ) from None
-    with uninterrupted():
-        from bs4 import UnicodeDammit  # It takes a while to import, and only files need it.
+    from bs4 import UnicodeDammit  # It takes a while to import, and only files need it.
 
     usual_encodings = ["utf-8", locale.getencoding(), "cp1252"]
     return UnicodeDammit(content, user_encodings=usual_encodings).unicode_markup or ""

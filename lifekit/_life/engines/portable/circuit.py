@@ -7,7 +7,7 @@ several bundles: one holds every cell's ones digit, the next every cell's twos d
 from collections.abc import Sequence
 from typing import Any
 
-from lifekit._base.neighborhoods import Counts
+from lifekit._base.neighborhoods import NeighborCounts
 from lifekit._base.rule import LIFE
 from lifekit._life.engines.diagram import Decision
 
@@ -30,7 +30,9 @@ def add(a: Bits, b: Bits, c: Bits) -> tuple[Bits, Bits]:
     return either ^ c, (a & b) | (either & c)
 
 
-def next_by_counts(alive: Bits, ones: Sequence[Bits], twos: Sequence[Bits], counts: Counts) -> Bits:
+def next_by_counts(
+    alive: Bits, ones: Sequence[Bits], twos: Sequence[Bits], counts: NeighborCounts
+) -> Bits:
     """Apply a rule, given the sums of three cells across: in the row above, its own and below.
 
     Their total counts the cell itself, so a live cell with n neighbors has a total of n + 1.
