@@ -3,6 +3,8 @@
 A generation is a set of live (x, y) cells, with x running right and y running down.
 """
 
+from __future__ import annotations
+
 import functools
 import numbers
 import os
@@ -10,6 +12,7 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from lifekit._base.arguments import StepFunction
 from lifekit._base.box import Box
 from lifekit._base.cells import AROUND, Cell, as_cells
 from lifekit._base.errors import LimitError, PatternError, quoted
@@ -24,12 +27,17 @@ __all__ = [
     "get_generation_optimized",
     "load_pattern",
     "on_array",
+    "on_lists",
     "run_simulation",
 ]
 
 
 def get_generation(cells: Iterable[Cell]) -> set[Cell]:
-    """Return the next generation: collect the candidates, then count around each one."""
+    """Return the next generation: collect the candidates, then count around each one.
+
+    >>> sorted(get_generation({(0, 1), (1, 1), (2, 1)}))
+    [(1, 0), (1, 1), (1, 2)]
+    """
     live = _life_cells(cells)
 
     # Only a live cell, or a neighbor of one, can be alive in the next generation.
@@ -50,7 +58,11 @@ def get_generation(cells: Iterable[Cell]) -> set[Cell]:
 
 
 def get_generation_optimized(cells: Iterable[Cell]) -> set[Cell]:
-    """Return the next generation: each live cell adds 1 to the count of each neighbor."""
+    """Return the next generation: each live cell adds 1 to the count of each neighbor.
+
+    >>> sorted(get_generation_optimized({(0, 1), (1, 1), (2, 1)}))
+    [(1, 0), (1, 1), (1, 2)]
+    """
     live = _life_cells(cells)
 
     counts: dict[Cell, int] = {}
@@ -67,7 +79,11 @@ def get_generation_optimized(cells: Iterable[Cell]) -> set[Cell]:
 
 
 def draw_generation(cells: Iterable[Cell], pad: int = 0) -> list[str]:
-    """Return the bounding box as rows of "■" and ".", with `pad` dead cells around it."""
+    """Return the bounding box as rows of "■" and ".", with `pad` dead cells around it.
+
+    >>> draw_generation({(0, 0), (0, 1), (1, 1)})
+    ['■.', '■■']
+    """
     return draw(cells, pad).split("\n")
 
 
@@ -75,9 +91,20 @@ def load_pattern(filename: str | os.PathLike[str]) -> set[Cell]:
     """Read a text file of "O" (live) and "." (dead), whose first row and column are 0.
 
     Lines that start with "!" are comments. `lifekit.load` reads every other format.
+
+    >>> glider = load_pattern("glider.txt")  # doctest: +SKIP
     """
+    from lifekit._io.formats.decoding import as_text
+    from lifekit._io.reading import content_at
+
+    if not isinstance(filename, str | os.PathLike) or "\n" in str(filename):
+        raise PatternError(
+            f'load_pattern takes the name of a file, such as "glider.txt", not {quoted(filename)}. '
+            "For a drawing that is already text, use lifekit.parse(text)."
+        )
+    lines = as_text(content_at(os.fsdecode(filename))).splitlines()
+    rows = [line for line in lines if not line.startswith("!")]
     cells = set()
-    rows = [line for line in _read_text(filename).splitlines() if not line.startswith("!")]
     for y, row in enumerate(rows):
         for x, character in enumerate(row.rstrip()):
             if character in "Oo*■":
@@ -93,7 +120,10 @@ def load_pattern(filename: str | os.PathLike[str]) -> set[Cell]:
 def run_simulation(
     initial_cells: Iterable[Cell], generations: int = 100, delay: float = 0.5
 ) -> None:
-    """Show generations 0 to `generations` in one place, `delay` seconds apart."""
+    """Show generations 0 to `generations` in one place, `delay` seconds apart.
+
+    >>> run_simulation({(0, 1), (1, 1), (2, 1)}, 10, delay=0.2)  # doctest: +SKIP
+    """
     from lifekit._analysis.run import run
 
     cells = _life_cells(initial_cells)
@@ -108,35 +138,49 @@ def run_simulation(
             time.sleep(float(delay))
 
 
-def on_array(
-    function: Callable[[Any], Any], width: int, height: int | None = None
-) -> Callable[[Iterable[Cell]], set[Cell]]:
+def on_array(function: Callable[[Any], Any], width: int, height: int | None = None) -> StepFunction:
     """Turn a step on an array into a step on a set of cells, for `using=` and `check_step`.
 
     `function` gets a fresh NumPy array of 0 and 1, indexed [y, x]. It returns the next one, or a
     list of lists, or changes it in place. What happens at the edges is up to it. The grid is square
     without `height`, and is centered on (0, 0), as those of ":T" and ":P" are.
+
+    >>> upside_down = on_array(lambda grid: grid[::-1, :], 5)
+    >>> upside_down({(1, 2)})
+    {(1, -2)}
     """
-    if not callable(function):
-        raise PatternError(
-            f"on_array takes a function first, not {quoted(function)}. "
-            "Write on_array(my_step, 20), with no parentheses after my_step."
-        )
-    width = at_least(1, width, "width")
-    height = width if height is None else at_least(1, height, "height")
-    if width * height > MAX_ARRAY_AREA:
-        raise LimitError(f"That is past the limit of {MAX_ARRAY_AREA:,} cells. Use a smaller grid.")
-    return _OnArray(function, Box(-(width // 2), -(height // 2), width, height))
+    return _OnArray(function, width, height)
+
+
+def on_lists(function: Callable[[Any], Any], width: int, height: int | None = None) -> StepFunction:
+    """Like `on_array`, but `function` gets a fresh list of lists of 0 and 1, indexed [y][x].
+
+    >>> mirrored = on_lists(lambda grid: [row[::-1] for row in grid], 5)
+    >>> mirrored({(1, 2)})
+    {(-1, 2)}
+    """
+    return _OnLists(function, width, height)
 
 
 class _OnArray:
     """A step on a set of cells, which lays them on an array over `box` and calls `function`."""
 
-    def __init__(self, function: Callable[[Any], Any], box: Box) -> None:
+    public_name = "on_array"
+
+    def __init__(self, function: Callable[[Any], Any], width: int, height: int | None) -> None:
+        if not callable(function):
+            raise PatternError(
+                f"{self.public_name} takes a function first, not {quoted(function)}. "
+                f"Write {self.public_name}(my_step, 20), with no parentheses after my_step."
+            )
+        width = at_least(1, width, "width")
+        height = width if height is None else at_least(1, height, "height")
+        if width * height > MAX_ARRAY_AREA:
+            raise LimitError(f"A grid's limit is {MAX_ARRAY_AREA:,} cells. Use a smaller one.")
         # Take the function's name, so that hints and errors call it what its author does.
         functools.update_wrapper(self, function, updated=())
         self.function = function
-        self.box = box
+        self.box = Box(-(width // 2), -(height // 2), width, height)
 
     def __call__(self, cells: Iterable[Cell]) -> set[Cell]:
         import numpy as np
@@ -148,12 +192,13 @@ class _OnArray:
                 raise PatternError(
                     f"The cell {quoted((x, y))} is off the array, where x runs from {left} to "
                     f"{left + width - 1} and y from {top} to {top + height - 1}. "
-                    "Give on_array a bigger size, or shift the pattern."
+                    f"Give {self.public_name} a bigger size, or shift the pattern."
                 )
             grid[y - top, x - left] = 1
-        result = self.function(grid)
-        if result is None:  # The function changed the array in place.
-            result = grid
+        given = grid.tolist() if isinstance(self, _OnLists) else grid
+        result = self.function(given)
+        if result is None:  # The function changed the grid in place.
+            result = given
         ys, xs = self._as_grid(result).nonzero()
         return set(zip((xs + left).tolist(), (ys + top).tolist(), strict=True))
 
@@ -176,6 +221,10 @@ class _OnArray:
         return grid
 
 
+class _OnLists(_OnArray):
+    public_name = "on_lists"
+
+
 def _life_cells(cells: Iterable[Cell]) -> set[Cell]:
     """Return the cells as a new set, unless they are a Pattern that follows another rule."""
     rule = getattr(cells, "rule", "B3/S23")
@@ -185,15 +234,3 @@ def _life_cells(cells: Iterable[Cell]) -> set[Cell]:
             'Use its evolve(), or make it Life first: with_rule("B3/S23").'
         )
     return as_cells(cells)
-
-
-def _read_text(filename: str | os.PathLike[str]) -> str:
-    from lifekit._io.formats.decoding import as_text
-    from lifekit._io.reading import content_at
-
-    if not isinstance(filename, str | os.PathLike) or "\n" in str(filename):
-        raise PatternError(
-            f'load_pattern takes the name of a file, such as "glider.txt", not {quoted(filename)}. '
-            "For a drawing that is already text, use lifekit.parse(text)."
-        )
-    return as_text(content_at(os.fsdecode(filename)))

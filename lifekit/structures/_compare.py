@@ -1,5 +1,7 @@
 """`compare`: run one pattern in several structures, and tabulate what each spent on it."""
 
+from __future__ import annotations
+
 import itertools
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -7,10 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from lifekit._analysis.history import history
-from lifekit._analysis.run import run_of
+from lifekit._analysis.run import run, run_of
 from lifekit._base.arguments import StepFunction
-from lifekit._base.box import Box
+from lifekit._base.box import Box, around_all
 from lifekit._base.cells import Cell
 from lifekit._base.errors import PatternError, quoted
 from lifekit._base.numbers import generation_count
@@ -50,6 +51,9 @@ def compare(
     `structures` is a list of instances, or `{label: instance}`; each starts again as new.
     A plain step function can race too, and has a time but no counts. By default all eleven run,
     with a `SentinelGrid` just big enough for the whole run.
+
+    >>> compare("blinker", 1, [Triples(), CrossList()])["lookups"].to_dict()
+    {'Triples': 135, 'CrossList': 135}
     """
     if isinstance(generations, Iterable):
         raise PatternError(
@@ -60,8 +64,8 @@ def compare(
     start = as_pattern(p)
     _life_cells(start)  # This raises if the pattern follows a rule other than Life.
     if structures is None:
-        unbounded = [kind() for kind in _UNBOUNDED]
-        structures = [SentinelGrid(_box_of_run(start, steps)), *unbounded]
+        box = around_all(later.bbox for later in run(start, steps)) or Box(0, 0, 0, 0)
+        structures = [SentinelGrid(box), *(kind() for kind in _UNBOUNDED)]
     racers = _labeled(structures)
     rows = []
     with Progress(steps * len(racers)) as progress:
@@ -99,18 +103,6 @@ def _time_steps(
 
 def _name(racer: StepFunction) -> str:
     return getattr(racer, "__name__", type(racer).__name__)
-
-
-def _box_of_run(p: Pattern, generations: int) -> Box:
-    """Return the box of every cell that is ever alive."""
-    if not p:
-        return Box(0, 0, 0, 0)
-    table = history(p, generations)
-    left = int(table["min_x"].dropna().min())
-    top = int(table["min_y"].dropna().min())
-    right = int(table["max_x"].dropna().max())
-    bottom = int(table["max_y"].dropna().max())
-    return Box(left, top, right - left + 1, bottom - top + 1)
 
 
 def _labeled(structures: Any) -> dict[Any, StepFunction]:

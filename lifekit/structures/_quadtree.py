@@ -157,7 +157,11 @@ class Quadtree(Structure):
 
     def _blank(self, level: int) -> Node:
         """Return the node of that level with no live cells."""
-        _check_level(level)
+        if level > MAX_TEACHING_LEVELS:
+            raise LimitError(
+                f"Quadtree reaches about 2**{MAX_TEACHING_LEVELS} cells or generations, since "
+                "Python limits recursion. Use Pattern(cells).evolve(generations)."
+            )
         while len(self._blanks) <= level:
             smaller = self._blanks[-1]
             self._blanks.append(self._join(smaller, smaller, smaller, smaller))
@@ -204,11 +208,3 @@ def _next_cell(grid: list[list[Node]], x: int, y: int) -> Node:
     """Return the next state of one cell, in a grid of single cells."""
     neighbors = sum(grid[y + dy][x + dx].population for dx, dy in AROUND)
     return ALIVE if lives(grid[y][x].population, neighbors) else DEAD
-
-
-def _check_level(level: int) -> None:
-    if level > MAX_TEACHING_LEVELS:
-        raise LimitError(
-            f"Quadtree reaches about 2**{MAX_TEACHING_LEVELS} cells or generations, since Python "
-            "limits recursion. Use Pattern(cells).evolve(generations)."
-        )
