@@ -1,4 +1,4 @@
-"""Judging an answer that is a number or a drawing.
+"""Judging an answer that is a number or a drawing, and saying what another kind of answer is.
 
 One number can't show how it was reached. So a hint says what is true of that number, or offers a
 method, and never says what the student did.
@@ -18,7 +18,34 @@ from lifekit.exercises._feedback import Verbatim, Wrong
 from lifekit.exercises._timeout import time_limit
 
 MOST_CELLS = 100_000  # in an answer
-_LARGEST = 10**100  # Any number below this can be made a float, and printed.
+LARGEST = 10**100  # Any number below this can be made a float, and printed.
+
+# What students hand in by mistake, by the name of its type, since some types are slow to import.
+_SLIPS = {
+    "NoneType": "`None`, which is what `print(...)` gives. Hand in the value, without `print`.",
+    "Series": "a whole column. Pick one value from it, as with `.max()` or `.iloc[-1]`.",
+    "DataFrame": 'a whole table. Pick a column, as in `table["area"]`, and then a value from it.',
+    "Explorer": "the player itself. Its cells are its `.pattern`, as in `board.pattern`.",
+    "Box": "a whole `bbox`, which is four numbers. Pick one, such as its `.x` or `.width`.",
+    "Pattern": "a whole pattern. Its number of cells is its `.population`.",
+    "Fate": "a whole fate. Pick one of its numbers, such as its `.generation`.",
+}
+
+
+def what_it_is(answer: object) -> tuple[str, ...]:
+    """Return the lines that say what came in place of the kind of answer that was asked for."""
+    if slip := _SLIPS.get(type(answer).__name__):
+        return (f"The checker got {slip}",)
+    return "The checker got:", Verbatim(quoted(answer))
+
+
+def not_a_function(answer: object) -> tuple[str, ...]:
+    """Return the lines that explain why `answer` can't be called, or none if it can."""
+    if isinstance(answer, type):
+        return ("That is a class. Hand in an instance of it, by adding `()` after its name.",)
+    if callable(answer):
+        return ()
+    return "Hand in the function itself: its name, with no parentheses.", *what_it_is(answer)
 
 
 def plain(value: Any) -> Any:
@@ -50,7 +77,7 @@ def as_number(answer: Any) -> Any:
         )
     if callable(number):
         raise Wrong("The answer is a number, and this is a function. Call it, with `()`.")
-    if isinstance(number, tuple) and len(number) > 1 and all(map(is_number, number)):
+    if type(number) is tuple and len(number) > 1 and all(map(is_number, number)):
         raise Wrong(
             f"The answer is one number, and the checker got {len(number)}:",
             Verbatim(quoted(number)),
@@ -58,8 +85,8 @@ def as_number(answer: Any) -> Any:
             "`12345`, and a fraction with a point, as in `2.75`.",
         )
     if isinstance(number, bool) or not is_number(number):
-        raise Wrong("The answer is a single number. The checker got:", Verbatim(quoted(answer)))
-    if abs(number) >= _LARGEST:
+        raise Wrong("The answer is a single number.", *what_it_is(answer))
+    if abs(number) >= LARGEST:
         raise Wrong("That number is far too large.")
     return number
 
@@ -75,20 +102,16 @@ def as_wholes(answer: Any, length: int) -> list[int]:
     parts = plain(answer)
     is_row = isinstance(parts, list | tuple) and len(parts) == length
     if not is_row or any(isinstance(plain(part), list | tuple) for part in parts):
-        raise Wrong(
-            f"The answer is {length} numbers, in order, with commas between them. The checker got:",
-            Verbatim(quoted(answer)),
-        )
+        wanted = f"The answer is {length} numbers, in order, with commas between them."
+        raise Wrong(wanted, *what_it_is(answer))
     return [as_whole(part) for part in parts]
 
 
 def as_rule(answer: Any) -> Rule:
     """Return the rule that an answer spells, which must be on the infinite grid."""
     if not isinstance(answer, str):
-        raise Wrong(
-            'The answer is one rule, in quotation marks, such as `"B36/S125"`. The checker got:',
-            Verbatim(quoted(answer)),
-        )
+        wanted = 'The answer is one rule, in quotation marks, such as `"B36/S125"`.'
+        raise Wrong(wanted, *what_it_is(answer))
     try:
         rule = parse_rule(answer)
     except PatternError as error:
@@ -108,9 +131,8 @@ def as_drawing(answer: Any) -> set[Cell]:
     try:
         return as_cells(cells)
     except PatternError as error:
-        raise Wrong(
-            "The answer is a pattern, or a set of (x, y) cells.", Verbatim(str(error))
-        ) from None
+        why = what_it_is(answer) if type(answer).__name__ in _SLIPS else [Verbatim(str(error))]
+        raise Wrong("The answer is a pattern, or a set of (x, y) cells.", *why) from None
 
 
 def listed(cells: Any) -> Any:

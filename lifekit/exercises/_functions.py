@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lifekit._base.errors import quoted
-from lifekit.exercises._answers import plain
+from lifekit.exercises._answers import is_number, not_a_function, plain
 from lifekit.exercises._feedback import Verbatim, Wrong, causes
-from lifekit.exercises._student_code import STUDENT_ERRORS, explain, not_a_function
+from lifekit.exercises._student_code import STUDENT_ERRORS, explain
 from lifekit.exercises._timeout import time_limit
 
 Model = Callable[..., Any]
@@ -37,25 +37,18 @@ class _Case(NamedTuple):
 
 def shown(value: Any) -> str:
     """Like `quoted`, but with room for a small pattern."""
+    if type(value).__name__ == "Series":  # Its own repr takes a line for each row.
+        return f"pd.Series({shown(value.tolist())})"
     try:
         return _AMPLE.repr(value)[:_LONGEST_VALUE]
     except ValueError:
         return quoted(value)
 
 
-def call(function: Any, *arguments: Any, spell: Spell = shown) -> Any:
-    """Return what the student's function makes of a copy of the arguments, which isn't None."""
-    result = result_of(function, arguments, spell)
-    if result is None:
-        typed = _as_typed(function, arguments, spell)
-        raise Wrong("Your function returned nothing here. It must `return` its result.", typed)
-    return result
-
-
 def result_of(
     function: Any, arguments: Sequence[Any], spell: Spell = shown, *, time_limits: int = 1
 ) -> Any:
-    """Like `call`, but the result may be None, and the call may take several times as long."""
+    """Return what the student's function makes of a copy of the arguments."""
     if lines := not_a_function(function):
         raise Wrong(*lines)
     copies = copy.deepcopy(arguments)
@@ -99,11 +92,12 @@ def expect_function(
 
 
 def _explaining(mistakes: Mapping[Model, str], tried: list[_Case]) -> list[str]:
-    return [
-        text
-        for model, text in mistakes.items()
-        if all(_same(case.got, model(*case.arguments)) for case in tried)
-    ]
+    def agrees(case: _Case, model: Model) -> bool:
+        # Where True or False is wanted, the 3 that `count == 2 or 3` gives acts as True.
+        is_a_test = isinstance(case.expected, bool) and is_number(case.got)
+        return _same(bool(case.got) if is_a_test else case.got, model(*case.arguments))
+
+    return [text for model, text in mistakes.items() if all(agrees(case, model) for case in tried)]
 
 
 def _gives_up_early(tried: list[_Case]) -> list[str]:
@@ -154,11 +148,15 @@ def _same(got: Any, expected: Any) -> bool:
     got = plain(got)
     if isinstance(expected, tuple):
         return len(got) == len(expected) and all(map(_same, got, expected))
-    if isinstance(expected, str):
+    if _is_drawing(expected):
         return bool(got.rstrip("\n") == expected.rstrip("\n"))
     if isinstance(expected, float):
         return bool(expected - _TOLERANCE < got < expected + _TOLERANCE)
     return bool(got == expected)
+
+
+def _is_drawing(expected: Any) -> bool:
+    return isinstance(expected, str) and not expected.isalpha()
 
 
 def _same_kind(got: Any, expected: Any) -> bool:
@@ -180,8 +178,7 @@ def _kind(value: Any) -> str:
 
 def _compared(case: _Case, spell: Spell) -> list[str]:
     _, got, expected = case
-    if isinstance(got, str) and isinstance(expected, str) and not expected.isalpha():
-        # Any text but a single word is a drawing, which has to keep its lines.
+    if isinstance(got, str) and _is_drawing(expected):  # It has to keep its lines.
         return ["gave:", got[:_LONGEST_TEXT].rstrip("\n") or "(no text)", "expected:", expected]
     lines = [f"gave:     {spell(plain(got) if _kind(got) == 'a number' else got)}"]
     if not _kind(got) == _kind(expected) == "a set":

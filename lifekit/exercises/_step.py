@@ -3,29 +3,28 @@
 import io
 import time
 from collections.abc import Callable, Iterator, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import combinations
+from types import FunctionType
 from typing import Any
 
-import numpy as np
-
-from lifekit._base.box import bounding_box
 from lifekit._base.cells import Cell, as_cells
 from lifekit._base.errors import PatternError, quoted
 from lifekit._base.neighborhoods import BITS, MOORE
 from lifekit._base.progress import no_progress
 from lifekit._base.rule import LIFE, Rule, parse_rule
 from lifekit._base.tracebacks import came_from
-from lifekit.classic import _OnArray
-from lifekit.exercises._answers import listed
+from lifekit.classic import _OnArray, _OnLists
+from lifekit.exercises._answers import listed, not_a_function
 from lifekit.exercises._feedback import Feedback, Pictures, Verbatim, Wrong, correct, not_yet
 from lifekit.exercises._identity import identity_of_check_step
-from lifekit.exercises._models import Cells
+from lifekit.exercises._models import Cells, box_of, neighbors, next_state
 from lifekit.exercises._samples import large_samples, next_generation, small_samples
 from lifekit.exercises._showing import judge_and_show
-from lifekit.exercises._step_bugs import diagnose, extent, neighborhood_of
-from lifekit.exercises._student_code import STUDENT_ERRORS, explain, not_a_function, unfinished
-from lifekit.exercises._table_bugs import counted_neighbors, live_neighbors
+from lifekit.exercises._step_bugs import UPDATES_IN_PLACE, diagnose, extent, neighborhood_of
+from lifekit.exercises._student_code import STUDENT_ERRORS, explain, helpers_of, unfinished
+from lifekit.exercises._table_bugs import Results, counted_neighbors, live_neighbors
 from lifekit.exercises._timeout import TimedOut, limited_printing, time_limit
 
 Function = Callable[[Any], Any]
@@ -34,7 +33,8 @@ _SLOW = 1.0  # seconds for about thirty small patterns
 _LARGE_SAMPLES_TIME = 2.0  # seconds, after which no further large pattern is begun
 _SHRINKING_TIME = 5.0  # seconds, after which a failing pattern is shown as it is
 _MOST_PRINTED = 600  # characters, for one pattern
-_ARRAY_SIZES = (20, 100)  # that are tried, since a function may have a size of its own built in
+_GRID_SIDES = (20, 100, 500)  # that are tried, since a function may have a size of its own built in
+_RIGHT_HELPERS = {"neighbors": neighbors, "next_state": next_state}  # by their names in lesson 2
 _DIRECTIONS = {
     (-1, -1): "upper left", (0, -1): "top", (1, -1): "upper right",
     (-1, 0): "left", (1, 0): "right",
@@ -43,6 +43,10 @@ _DIRECTIONS = {
 _CHANGES_INPUT = (
     "Your function changes its input in place. All cells must be judged on the old generation, "
     "so leave that set alone: build a new one, and return it."
+)
+_SHALLOW_COPY = (
+    "`grid.copy()`, `grid[:]` and `list(grid)` each make only a shallow copy: a new list of the "
+    "same rows. A change to it changes `grid` too, so copy each row as well."
 )
 _REUSES_RESULT = (
     "Each result is right at first, but a later call of your function changes it. So the old "
@@ -84,7 +88,11 @@ def check_step(function: Callable[[set[Cell]], Any], *, rule: str = "B3/S23") ->
 
     The feedback is true if the function is right. Otherwise it shows the smallest pattern that
     goes wrong, and names the bug if it is a usual one. An exception is reported, not raised.
-    `rule` may have a grid, as "B3/S23:T20,20" has. For a step on an array, see `classic.on_array`.
+    `rule` may have a grid, as "B3/S23:T20,20" has. For a step on a grid of 0 and 1, see
+    `classic.on_array` and `classic.on_lists`.
+
+    >>> bool(check_step(lambda cells: cells))
+    False
     """
     parsed = parse_rule(rule)
     identify = partial(identity_of_check_step, function=function, rule=rule)
@@ -95,7 +103,7 @@ def _feedback(function: Function, rule: Rule) -> Feedback:
     blank = unfinished(function)
     if blank is not None:
         return blank
-    objection = not_a_function(function) or _wrong_array_size(function, rule)
+    objection = not_a_function(function) or _wrong_grid_size(function, rule)
     if objection:
         return not_yet(*objection)
     try:
@@ -124,8 +132,7 @@ def _judge(function: Function, rule: Rule) -> Feedback:
 
 
 def _right_only_when_small(cells: Cells) -> str:
-    box = bounding_box(cells)
-    assert box is not None
+    box = box_of(cells)
     return (
         "Your function is right on the small test patterns, but not on this one, whose population "
         f"is {len(cells):,} and whose box is {box.width:,} × {box.height:,}."
@@ -135,23 +142,19 @@ def _right_only_when_small(cells: Cells) -> str:
 def _explain_failure(function: Function, trials: list[Trial], rule: Rule) -> Feedback:
     # Many a function fails on the empty pattern for a reason of its own, which can wait its turn.
     results = {trial.given: trial.got for trial in trials if trial.given}
-    if all(got is None for got in results.values()) and _takes_arrays(function, rule):
-        size = _ARRAY_SIZES[0]
-        return not_yet(
-            "Your function seems to step an array, but the checker hands it a set of (x, y) "
-            "cells. `on_array`, from `lifekit.classic`, goes between the two. In the rule, `:T` "
-            "means edges that wrap around, and `:P` dead walls.",
-            _call_with_array(function, rule.width or size, rule.height or size, rule),
-        )
     first_failure = next(trial for trial in trials if not trial.right)
     trial = _shrunk(function, first_failure, rule)
+    if advice := _other_wrappers(function, results, rule):
+        return _show(trial, advice, rule)
     if trial.changed_input:
         bug = [_CHANGES_INPUT]
     elif not trial.given:
         bug = ["Your function fails on the empty universe, which should stay empty."]
     else:
         bug = diagnose(results, lambda cells: _try(function, cells, rule).got, rule)
-    return _show(trial, bug, rule)
+    if UPDATES_IN_PLACE in bug and isinstance(function, _OnLists):
+        bug.append(_SHALLOW_COPY)
+    return _show(trial, [*_wrong_helpers(function, rule), *bug], rule)
 
 
 # Calling the function
@@ -281,42 +284,76 @@ def _fate(cell: Cell, trial: Trial, rule: Rule) -> str:
 def _surroundings(neighborhood: int, rule: Rule) -> str:
     """Give the count of live neighbors where that decides a cell's fate, and else their places."""
     counted = counted_neighbors(rule)
-    neighbors = counted[0] if counted else MOORE
-    alive = [offset for offset in neighbors if neighborhood & BITS[offset]]
+    offsets = counted[0] if counted else MOORE
+    alive = [offset for offset in offsets if neighborhood & BITS[offset]]
     if not counted and alive:
         places = ", ".join(_DIRECTIONS[offset] for offset in alive)
         return f"{live_neighbors(len(alive))} ({places}). In this rule their places matter"
-    if neighbors != MOORE:
-        return f"{live_neighbors(len(alive))} among the {len(neighbors)} that this rule counts"
+    if offsets != MOORE:
+        return f"{live_neighbors(len(alive))} among the {len(offsets)} that this rule counts"
     return live_neighbors(len(alive))
 
 
-# Functions on arrays
+# Running the function in other ways, to see whether the fault lies outside it
 
 
-def _takes_arrays(function: Function, rule: Rule) -> bool:
-    """Whether the function makes a grid out of a grid, or changes one in place."""
-    if isinstance(function, _OnArray):
+def _is_right(function: Function, rule: Rule) -> bool:
+    try:
+        return all(_try(function, cells, rule).right for cells in small_samples(rule))
+    except _TrialTimedOut:
         return False
-    for size in _ARRAY_SIZES:
-        blinker = np.zeros((rule.height or size, rule.width or size), int)
-        blinker[2:3, 1:4] = 1
-        grid = blinker.copy()
+
+
+def _wrong_helpers(function: Any, rule: Rule) -> list[str]:
+    """Return a line if the function passes once the helpers of lesson 2 are put right."""
+    used = [name for name in _RIGHT_HELPERS if name in helpers_of(function)]
+    for names in [*combinations(used, 1), *combinations(used, 2)]:
+        scope = function.__globals__ | {name: _RIGHT_HELPERS[name] for name in names}
+        parts = (function.__name__, function.__defaults__, function.__closure__)
+        if _is_right(FunctionType(function.__code__, scope, *parts), rule):
+            which = " and ".join(f"`{name}`" for name in names)
+            return [f"`{function.__name__}` passes with a correct {which}, so mend that first."]
+    return []
+
+
+def _other_wrappers(function: Function, results: Results, rule: Rule) -> list[str]:
+    """Return the lines that advise `on_lists` or `on_array`, if the function needs one."""
+    inner = function.function if isinstance(function, _OnArray) else function
+    if type(function) is _OnArray and _is_right(_OnLists(inner, rule.width, rule.height), rule):
+        return [
+            "Your function is right on a list of lists, but `on_array` hands it a NumPy array. "
+            "Use `on_lists`, from `lifekit.classic`:",
+            _call_with(_OnLists, inner, rule),
+        ]
+    if any(got is not None for got in results.values()):
+        return []
+    others = [wrapper for wrapper in (_OnLists, _OnArray) if type(function) is not wrapper]
+    fitting = [wrapper for wrapper in others if _steps_a_grid(inner, wrapper, rule)]
+    if not fitting:
+        return []
+    return [
+        "Your function seems to step a kind of grid that it isn't given. `lifekit.classic` has "
+        "`on_lists` for a list of lists, and `on_array` for a NumPy array. In the rule, `:T` means "
+        "edges that wrap around, and `:P` dead walls.",
+        *(_call_with(wrapper, inner, rule) for wrapper in fitting),
+    ]
+
+
+def _steps_a_grid(function: Function, wrapper: type[_OnArray], rule: Rule) -> bool:
+    """Whether the function, so wrapped, makes some other pattern out of a row of cells."""
+    for side in _GRID_SIDES:
+        step = wrapper(function, min(rule.width or side, side), min(rule.height or side, side))
+        row = frozenset(cell for cell in [(-1, 0), (0, 0), (1, 0)] if cell in step.box)
         try:
-            with limited_printing(io.StringIO()), time_limit():
-                result = function(grid)
-            changed_in_place = result is None and (grid != blinker).any()
-            if changed_in_place or np.shape(result) == grid.shape:
+            if _try(step, row, rule).got not in (None, row):
                 return True
-        except TimedOut:
+        except _TrialTimedOut:
             break
-        except STUDENT_ERRORS:
-            continue
     return False
 
 
-def _wrong_array_size(function: object, rule: Rule) -> tuple[str, ...]:
-    """Return the lines that explain why an array doesn't fit the rule, or none if it does."""
+def _wrong_grid_size(function: object, rule: Rule) -> tuple[str, ...]:
+    """Return the lines that explain why a wrapper's grid isn't the rule's, or none if it is."""
     if not isinstance(function, _OnArray):
         return ()
     width, height = function.box.width, function.box.height
@@ -324,13 +361,15 @@ def _wrong_array_size(function: object, rule: Rule) -> tuple[str, ...]:
         return ()
     grid = f"the grid of {rule}" if rule.bounded else "the infinite grid"
     return (
-        f"The array is {width} × {height}, but this check is for {grid}. Give both one size, with "
+        f"Your grid is {width} × {height}, but this check is for {grid}. Give both one size, with "
         "`:T` in the rule for edges that wrap around, or `:P` for dead walls:",
-        _call_with_array(function, width, height, rule),
+        _call_with(type(function), function, replace(rule, width=width, height=height)),
     )
 
 
-def _call_with_array(function: object, width: int, height: int, rule: Rule) -> Verbatim:
+def _call_with(wrapper: type[_OnArray], function: object, rule: Rule) -> Verbatim:
+    """Write out the check of a wrapped function. An endless side of the grid is given an end."""
     name = getattr(function, "__name__", "step")
-    grid = Rule(rule.table, width, height, rule.torus)
-    return Verbatim(f'check_step(on_array({name}, {width}, {height}), rule="{grid}")')
+    grid = replace(rule, width=rule.width or _GRID_SIDES[0], height=rule.height or _GRID_SIDES[0])
+    wrapped = f"{wrapper.public_name}({name}, {grid.width}, {grid.height})"
+    return Verbatim(f'check_step({wrapped}, rule="{grid}")')

@@ -15,18 +15,20 @@ from itertools import product
 
 from lifekit._base.box import Box, bounding_box, padded, union
 from lifekit._base.cells import Cell
-from lifekit._base.neighborhoods import (
-    BITS,
-)
+from lifekit._base.neighborhoods import BITS
 from lifekit._base.rule import Rule
 from lifekit.exercises._feedback import causes
-from lifekit.exercises._models import SQUARE, Cells, moved
+from lifekit.exercises._models import SQUARE, Cells, box_of, moved
 from lifekit.exercises._samples import AT_CENTER, CENTER, FAR, next_generation
 from lifekit.exercises._table_bugs import Results, describe_table, table_bugs, table_followed
 
 Attempt = Callable[[Cells], Set[Cell] | None]  # gives None where the function gave no cells
 StepModels = Iterator[tuple[Callable[[Cells], Set[Cell]], str]]  # each with its hint
 
+UPDATES_IN_PLACE = (
+    "Your function is updating in place: it looks at neighbors that it has already changed. "
+    "Read from the old generation, and write to a new one."
+)
 _CALLS_REPEATED = 10
 _WRAPS = (
     "Your grid wraps around: what leaves by one edge comes back at the other, but {}. "
@@ -48,7 +50,7 @@ def diagnose(results: Results, attempt: Attempt, rule: Rule) -> list[str]:
             "are wrong, or the test of them is, or the cells that pass it never reach the result. "
             "If you `print` them, what it prints for the pattern below will be shown here."
         ]
-    named = _explaining(_whole_pattern_bugs(rule), results)
+    named = _explaining(_whole_pattern_bugs(results, rule), results)
     named += _explaining(_edge_bugs(rule) if rule.bounded else _own_box_wraps(rule), results)
     table = table_followed(results, rule)
     if table is not None:
@@ -76,21 +78,26 @@ def neighborhood_of(cell: Cell, cells: Set[Cell], rule: Rule) -> int:
     return sum(bit for (dx, dy), bit in BITS.items() if rule.wrap(x + dx, y + dy) in cells)
 
 
-def _whole_pattern_bugs(rule: Rule) -> StepModels:
+def _whole_pattern_bugs(results: Results, rule: Rule) -> StepModels:
     yield (
         lambda cells: {(y, x) for x, y in next_generation(cells, rule)},
         "Your function swaps x and y. A cell is (x, y), but a list of rows is indexed [y][x].",
     )
+
+    def looks_up_swapped(cells: Cells) -> Set[Cell]:
+        swapped = [(y, x) for x, y in cells if rule.holds(y, x)]
+        return rule.step(swapped) & rule.neighborhoods_near(cells).keys()
+
+    yield looks_up_swapped, "Your function looks up `(y, x)` in the set, where a cell is `(x, y)`."
     yield (
-        lambda cells: next_generation(cells, rule) & set(_cells_of(_box(cells))),
+        lambda cells: set(_inside(box_of(cells), next_generation(cells, rule))),
         "Your function looks only inside the bounding box. Cells can be born just outside it.",
     )
 
-    def near_live_cells(cells: Cells) -> Iterable[Cell]:
-        return rule.neighborhoods_near(cells)
-
     def whole_grid(cells: Cells) -> Iterable[Cell]:
-        return _cells_of(rule.grid(padded(_box(cells), 1)))
+        # If a scan of the whole grid gave her result, it met no live cell anywhere else.
+        near = rule.neighborhoods_near(cells.union(results[cells] or ()))
+        return _inside(rule.grid(padded(box_of(cells), 1)), near)
 
     def in_place(cells: Cells, visited: Callable[[Cells], Iterable[Cell]], axis: int) -> Set[Cell]:
         now = set(cells)
@@ -101,16 +108,12 @@ def _whole_pattern_bugs(rule: Rule) -> StepModels:
                 now.discard(cell)
         return now
 
-    for visited, axis in product((near_live_cells, whole_grid), (0, 1)):
-        yield (
-            partial(in_place, visited=visited, axis=axis),
-            "Your function is updating in place: it looks at neighbors that it has already "
-            "changed. Read from the old generation, and write to a new one.",
-        )
+    for visited, axis in product((rule.neighborhoods_near, whole_grid), (0, 1)):
+        yield partial(in_place, visited=visited, axis=axis), UPDATES_IN_PLACE
 
 
 def _own_box_wraps(rule: Rule) -> StepModels:
-    yield lambda cells: _step_on_torus(cells, _box(cells), rule), _NO_EDGES
+    yield lambda cells: _step_on_torus(cells, box_of(cells), rule), _NO_EDGES
 
 
 def _step_on_torus(cells: Cells, box: Box, rule: Rule) -> Set[Cell]:
@@ -141,19 +144,10 @@ def _edge_bugs(rule: Rule) -> StepModels:
         f"Your function ignores the edges, as if the grid were infinite. {extent(rule)}",
     )
     yield seeing_copies(wraps, wraps), _WRAPS.format("this grid has dead walls")
-    yield (
-        seeing_copies(walled, walled),
-        "Your grid has dead walls, but the edges of a torus wrap around.",
-    )
+    yield seeing_copies(walled, walled), "Your grid has dead walls, but a torus wraps around."
     if rule.width and rule.height:
-        yield (
-            seeing_copies(wraps, walled),
-            f"Your grid wraps from side to side, and not from top to bottom. {wanted}",
-        )
-        yield (
-            seeing_copies(walled, wraps),
-            f"Your grid wraps from top to bottom, and not from side to side. {wanted}",
-        )
+        yield seeing_copies(wraps, walled), f"Your grid wraps only from side to side. {wanted}"
+        yield seeing_copies(walled, wraps), f"Your grid wraps only from top to bottom. {wanted}"
     yield (
         seeing_copies(wraps_backward, wraps_backward),
         "Your first row and column see the last ones, but not the other way around. That is what "
@@ -203,7 +197,7 @@ def _place_bugs(results: Results, attempt: Attempt, rule: Rule) -> list[str]:
         return [_NO_EDGES]
     if reach and max(reach.width, reach.height) < FAR:
         inside = padded(reach, -1)
-        if any(union(inside, _box(cells)) == inside for cells in failed):
+        if any(union(inside, box_of(cells)) == inside for cells in failed):
             return []
         return ["Your function works only near (0, 0), as if the grid had a fixed size."]
     return [
@@ -216,18 +210,16 @@ def _negative_bugs(rule: Rule) -> StepModels:
     def not_negative(cells: Iterable[Cell], axes: list[int]) -> set[Cell]:
         return {cell for cell in cells if all(cell[axis] >= 0 for axis in axes)}
 
-    def in_result(cells: Cells, axes: list[int]) -> Set[Cell]:
-        return not_negative(next_generation(cells, rule), axes)
+    def model(cells: Cells, in_input: list[int], in_result: list[int]) -> Set[Cell]:
+        return not_negative(rule.step(not_negative(cells, in_input)), in_result)
 
-    def in_input_too(cells: Cells, axes: list[int]) -> Set[Cell]:
-        return not_negative(rule.step(not_negative(cells, axes)), axes)
-
-    for model, axes in product((in_result, in_input_too), ([0, 1], [0], [1])):
-        yield (
-            partial(model, axes=axes),
-            "Your function drops cells with negative coordinates. "
-            "The grid goes on forever to the left and upward too.",
-        )
+    hint = (
+        "Your function drops cells with negative coordinates. "
+        "The grid goes on forever to the left and upward too."
+    )
+    for axes in ([0, 1], [0], [1]):
+        yield partial(model, in_input=[], in_result=axes), hint
+        yield partial(model, in_input=axes, in_result=axes), hint
 
 
 def _wraps_around(box: Box, attempt: Attempt, rule: Rule) -> bool:
@@ -252,11 +244,5 @@ def _is_inner(cell: Cell, rule: Rule) -> bool:
     return rule.holds(x - 1, y - 1) and rule.holds(x + 1, y + 1)
 
 
-def _box(cells: Cells) -> Box:
-    box = bounding_box(cells)
-    assert box is not None, "The empty pattern isn't among the results."
-    return box
-
-
-def _cells_of(box: Box) -> Iterable[Cell]:
-    return product(range(box.x, box.x + box.width), range(box.y, box.y + box.height))
+def _inside(box: Box, cells: Iterable[Cell]) -> Iterable[Cell]:
+    return filter(box.__contains__, cells)

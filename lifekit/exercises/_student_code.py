@@ -6,7 +6,6 @@ import textwrap
 from collections.abc import Iterator
 from types import CodeType, FunctionType
 
-from lifekit._base.errors import quoted
 from lifekit._base.tracebacks import FrameTest, is_student_frame, missing_quotes, report
 from lifekit.exercises._feedback import Feedback, Verbatim, not_attempted
 from lifekit.exercises._timeout import TimedOut
@@ -76,23 +75,13 @@ def _function_has_gap(function: object) -> bool:
         return uses_ellipsis
 
 
-def not_a_function(answer: object) -> tuple[str, ...]:
-    """Return the lines that explain why `answer` can't be called, or none if it can."""
-    if isinstance(answer, type):
-        return ("That is a class. Hand in an instance of it, by adding `()` after its name.",)
-    if callable(answer):
-        return ()
-    return (
-        "Hand in the function itself: its name, with no parentheses after it. The checker got:",
-        Verbatim(quoted(answer)),
-    )
-
-
 def explain(error: BaseException, is_student: FrameTest = is_student_frame) -> tuple[str, ...]:
     """Return lines that show an exception, and the line of the student's code that raised it."""
     if isinstance(error, TimedOut):
         return _explain_timeout(error)
     lines = ("Your code raised an error.", Verbatim(report(error, is_student=is_student)))
+    if isinstance(error, SystemExit):
+        return *lines, "`exit()` and `quit()` end the whole program. To leave a function, `return`."
     if isinstance(error, UnboundLocalError):
         return *lines, "That variable is read before the function has given it a value."
     if isinstance(error, NameError):

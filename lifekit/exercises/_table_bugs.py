@@ -23,7 +23,7 @@ from lifekit._base.neighborhoods import (
     table_where,
 )
 from lifekit._base.rule import LIFE, Rule
-from lifekit.exercises._models import CORNERS, SIDES, SQUARE, Cells
+from lifekit.exercises._models import ALWAYS_TRUE, CORNERS, SIDES, SQUARE, Cells
 
 Results = Mapping[Cells, Set[Cell] | None]  # None where the function gave no cells
 SeenTable = dict[int, bool]  # the next state that the function gave each neighborhood
@@ -173,7 +173,10 @@ def describe_table(table: SeenTable, rule: Rule) -> list[str]:
         wanted = counts_of(rule.table, neighbors)
         followed = counts_of(other.table, neighbors)
         if wanted and followed:
-            return [f"{_describe_counts(followed, wanted, len(neighbors))} {acts_like}"]
+            seen = f"{_describe_counts(followed, wanted, len(neighbors))} {acts_like}"
+            # A function that tallies neighbors never meets a count of 0.
+            always_true = followed.survival >= set(range(1, len(neighbors) + 1)) > wanted.survival
+            return [seen, ALWAYS_TRUE] if always_true else [seen]
     if rule.counts or str(other).startswith("MAP"):
         return []
     if other.counts:

@@ -94,7 +94,7 @@ ANSWERS = {
     ),
     "loafer-speed": (
         [1 / 7, 0.14],
-        [(7, "other way"), (-1 / 7, "sign"), (0.125, "over 16 generations"), (0.3, "bbox")],
+        [(7, "other way"), (-1 / 7, "sign"), (0.125, "is rough"), (0.3, "bbox")],
     ),
     "glider-crash": ([(11, 3)], [((10, 1), "leaves 0"), ((11, 4), "leaves 55"), ((0, 0), "slid")]),
     "gun-population": ([536], [(500, "still there"), (100, "number of gliders"), (136, "more")]),

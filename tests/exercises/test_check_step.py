@@ -10,7 +10,7 @@ import pytest
 
 import lifekit
 from lifekit import classic, structures
-from lifekit.exercises import _step, check_step
+from lifekit.exercises import _step, _step_bugs, check_step
 
 SQUARE = list(product((-1, 0, 1), repeat=2))
 AROUND = [offset for offset in SQUARE if offset != (0, 0)]
@@ -128,6 +128,9 @@ def test_a_right_function_passes(function, capsys, monkeypatch):
         (lambda c: on_array(c, margin=0, wrap=False), "only inside the bounding box"),
         (lambda c: {(x, y) for x, y in life(c) if max(abs(x), abs(y)) < 100}, "fixed size"),
         (lambda c: {(y, x) for x, y in life(c)}, "swaps x and y"),
+        (lambda c: life({(y, x) for x, y in c}, among=candidates(c)), "looks up `(y, x)`"),
+        (lambda c: candidates(c), "`count == 2 or 3` is always true"),
+        (lambda c: life(c, survival=range(1, 9)), "`count == 2 or 3` is always true"),
         (lambda c: set(c), "same cells"),
         (lambda c: life(c) if c else min(c), "empty universe"),
         (lambda c: None, "returned nothing"),
@@ -208,6 +211,53 @@ def test_passing_the_cell_for_its_state_is_not_called_a_wrong_count():
     feedback = check_step(lambda c: {at for at in candidates(c) if next_state(at, count(at, c))})
     assert "treats dead cells as if they were alive" in feedback.lines[0]
     assert "wrong count" not in repr(feedback)
+
+
+LESSON_2 = """
+def neighbors(cell):
+    return {{(cell[0] + dx, cell[1] + dy) for dx, dy in {offsets}}}
+
+def next_state(alive, count):
+    return count == 3 or (alive and count == {survival})
+
+def my_step(cells):
+    near = cells.union(*map(neighbors, cells))
+    return {{c for c in near if next_state({alive}, len(neighbors(c) & cells))}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("slips", "blamed"),
+    [
+        ({"survival": 4}, ["`next_state`"]),
+        ({"offsets": SQUARE}, ["`neighbors`"]),
+        ({"offsets": SQUARE, "survival": 1}, ["`neighbors` and `next_state`"]),
+        ({"survival": 4, "alive": "c"}, []),
+    ],
+)
+def test_a_helper_is_blamed_only_if_the_step_is_right_without_it(slips, blamed):
+    notebook = {}
+    exec(
+        LESSON_2.format_map({"offsets": AROUND, "survival": 2, "alive": "c in cells"} | slips),
+        notebook,
+    )
+    feedback = check_step(notebook["my_step"])
+    assert not feedback
+    assert re.findall("`my_step` passes with a correct (.*), so", repr(feedback)) == blamed
+
+
+@pytest.mark.parametrize("grid", ["T5000,5000", "P5000,5000", "T100000000,0"])
+def test_the_cost_of_a_hint_does_not_follow_the_grid(grid, monkeypatch):
+    looked_at = []
+
+    def neighborhood_of(*arguments):
+        looked_at.append(None)
+        assert len(looked_at) < 100_000
+        return usual(*arguments)
+
+    usual = _step_bugs.neighborhood_of
+    monkeypatch.setattr(_step_bugs, "neighborhood_of", neighborhood_of)
+    assert "ignores the edges" in repr(check_step(life, rule=f"B3/S23:{grid}"))
 
 
 def test_what_it_prints_for_the_failing_pattern_is_shown(capsys):

@@ -29,6 +29,15 @@ def draw_by_array(cells):
     return "".join("".join(np.where(row, "■", ".")) + "\n" for row in lk.Pattern(cells).to_array())
 
 
+def draw_swapped(cells):
+    xs, ys = (range(min(values), max(values) + 1) for values in zip(*cells, strict=True))
+    return "\n".join("".join(".■"[(y, x) in cells] for x in xs) for y in ys)
+
+
+def compares_a_pattern(child, candidates):
+    return sum(lk.Pattern(cells).evolve() == child for cells in candidates)
+
+
 def period_by_steps(p, first=1):
     later = p.evolve()
     for n in count(first):
@@ -151,13 +160,12 @@ def test_right_answers_in_other_styles(name):
         ("hash-function", lambda c: 100 * c[0] + c[1], "same remainder by 101", "weights"),
         ("hash-function", lambda c: c[0], "all have the same hash", "remainder"),
         ("count-neighbors", [5, 3, 1], "Count again for (2, 2).", "own neighbor"),
-        ("loafer-speed", 1 / 10, "over 10 generations", "bbox"),
-        ("r-pentomino-width", 6 / 10, "over 10 generations", "Take two rows"),
+        ("loafer-speed", 1 / 10, "short measurement is rough", "minus"),
+        ("r-pentomino-width", 6 / 10, "short measurement is rough", "minus"),
         ("loafer-speed", -0.14, "your number is negative", "has no minus"),
         ("loafer-speed", -7, "Divide the other way around", "bbox"),
         ("warm-up", "four", "Write digits", "Leave out"),
         ("gun-population", 15036, "a glider in every generation", "Work out"),
-        ("loafer-speed", -0.125, "over 16 generations", "bbox"),
         ("period", period_below(10), "8 or less, and returns nothing when it is more", "must"),
         ("period", period_below(20, -1), "15 or less, and returns -1 when", "must"),
         ("period", lambda p: print(period_by_steps(p)), "`print` only shows it", "loop"),
@@ -175,6 +183,38 @@ def test_right_answers_in_other_styles(name):
         ("own-rule", "B03/S23", "B0", "astray"),
         ("long-lived-soup", 1, "settles at", "label"),
         ("big-enough", 600, "big enough", "odd"),
+        ("most-births", None, "what `print(...)` gives", "The checker got:"),
+        ("count-neighbors", None, "what `print(...)` gives", "The checker got:"),
+        ("still-life", None, "what `print(...)` gives", "pairs"),
+        ("own-rule", None, "what `print(...)` gives", "The checker got:"),
+        ("period", None, "what `print(...)` gives", "The checker got:"),
+        ("most-births", pd.Series(range(1201)), "a whole column", "dtype"),
+        ("most-births", pd.DataFrame({"births": [1, 2]}), "a whole table", "births"),
+        ("census-share", lambda objects, name: pd.Series(objects), "pd.Series([9, 7,", "dtype"),
+        ("loafer-speed", lk.pattern("loafer").bbox, "a whole `bbox`", "comma"),
+        ("next-state", lambda alive, n: n == 2 or 3, "is always true", "Either"),
+        ("next-state", lambda alive, n: alive and n == 2 or 3, "is always true", "Either"),  # noqa: RUF021
+        ("next-state", lambda alive, n: (n == 2 or 3) if alive else n == 3, "ever dies", "Either"),
+        (
+            "next-state",
+            lambda alive, n: 3 * (n == 3 or (alive and n == 2)),
+            "gave:     3",
+            "always",
+        ),
+        ("draw", draw_swapped, "looks up `(y, x)`", "Rows and columns"),
+        ("acorn-peak", 821, "when the R-pentomino peaks", "label"),  # Its peak is 319 cells.
+        ("parting", lambda a, b: min(parting_by_run(a, b), 50), "returns 50 when it is more", "0."),
+        ("hash-function", lambda c: 2 ** c[0] + c[1], "For (-3, -5), it gave:\n-4.875", "chain"),
+        ("census-share", lambda o, name: o.total() / o[name], "upside down", "ZeroDivision"),
+        (
+            "census-share",
+            lambda o, name: dict(o)[name] / o.total(),
+            "KeyError: 'pulsar'",
+            "\ngave:",
+        ),
+        ("count-parents", compares_a_pattern, "`Pattern` is compared with a set", "Step each"),
+        ("brians-brain", lambda state, firing: "ready\n", "('ready', 0)", "Correct"),
+        ("named-rule", ("life", "B35/S23"), "belongs to the rule `B3/S23`", "from today"),
         ("next-by-hand", FAILING, "ZeroDivisionError", "missing"),
         ("still-life", zip(count(), count()), "far too many", "seven"),
         ("still-life", range(10**12), "far too many", "seven"),
@@ -183,6 +223,16 @@ def test_right_answers_in_other_styles(name):
 def test_a_hint_says_only_what_is_so(name, answer, true, false):
     text = repr(check(name, answer))
     assert text.startswith("✗ Not yet") and true in text and false not in text
+
+
+def test_the_explorer_is_told_from_its_pattern():
+    board = lk.explore("loaf")
+    assert "as in `board.pattern`" in repr(check("still-life", board))
+    assert check("still-life", board.pattern)
+
+
+def test_a_hash_that_only_just_passes_is_told_how_it_did():
+    assert "length of 5." in repr(check("hash-function", lambda cell: cell[0] + 2 * cell[1]))
 
 
 def test_two_causes_are_both_named_and_more_are_not():

@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import lifekit as lk
@@ -45,6 +46,8 @@ def said(name, answer):
         ("and-gate", "gun_left(3)", "A is 0 and B is 0, a stream leaves.*left from slot 3"),
         ("and-gate", "gun_left(3) | eater_left(3, 35)", "When A is 1 and B is 0, a stream leaves"),
         ("and-gate", "gun_left(3), eater_left(3, 55)", "with [|]"),
+        ("and-gate", "gun_left(3) and eater_left(3, 55)", "yet. Your pattern has no gun.*`and`"),
+        ("and-gate", "gun_left(3) or eater_left(3, 55)", "yet. Your pattern is only one part"),
         ("or-gate", OR, "Correct"),
         ("or-gate", "gun_left(3) | gun_right(0)", "2 streams.*slot 0 and .*slot 1"),
         ("or-gate", "gun - gun", "When A is 1 and B is 1, 2 streams"),
@@ -148,8 +151,23 @@ def without_quotes(setting, seed):
         ("own-experiment", (lambda n, seed: population(8, seed), [4, 8]), "changing the setting"),
         ("own-experiment", (lambda n, seed: lk.soup(n, seed=seed), [4, 8]), "one number"),
         ("own-experiment", (lambda n, seed: Decimal(population(n, seed)), [4, 8]), "Correct"),
-        ("own-experiment", (lambda n, seed: len(lk.soup(n, seed)), [40, 80]), "as its height"),
-        ("own-experiment", (lambda n, seed: len(lk.soup(n)), [40, 80]), "got no seed"),
+        (
+            "own-experiment",
+            (lambda n, seed: lk.soup(n, seed + 9).population, [40, 80]),
+            "number is the height",
+        ),
+        ("own-experiment", (lambda n, seed: lk.soup(n).population, [40, 80]), "as `seed=seed`"),
+        ("own-experiment", (lambda n, seed: np.array(population(n, seed)), [4, 8]), "Correct"),
+        ("own-experiment", (lambda n, seed: pd.Series([n + seed]), [4, 8]), "a whole column"),
+        ("own-experiment", (lambda n, seed: np.array([n + seed]), [4, 8]), "array([4])"),
+        ("own-experiment", (lambda n, seed: n + seed or np.inf, [0, 8]), "one number"),
+        ("own-experiment", (lambda n, seed: len(str(n)) + seed, [4, "big"]), "or all text"),
+        ("own-experiment", (lambda n, seed: lk.fate(lk.soup(n, seed=seed)), [2, 3]), "whole fate"),
+        (
+            "own-experiment",
+            (lambda n, seed: lk.fate([(n, seed)]).period, [2, 3]),
+            "if the soup dies",
+        ),
         ("own-experiment", (unknown_for_one_seed, [4, 8]), "measure(4, 7) gave None"),
         ("own-experiment", (without_quotes, [4, 8]), "put it in quotation marks"),
         ("own-experiment", ([4, 8], population), "function comes first"),

@@ -10,7 +10,7 @@ import pytest
 
 import lifekit as lk
 from lifekit._base.rule import parse_rule
-from lifekit.classic import on_array
+from lifekit.classic import on_array, on_lists
 from lifekit.exercises import check, check_step
 from lifekit.exercises._samples import large_samples, small_samples
 
@@ -178,10 +178,10 @@ def test_a_right_array_function_passes_and_plays(function, grid):
 @pytest.mark.parametrize(
     ("function", "kind", "named"),
     [
-        (walled, "T", "has dead walls, but the edges of a torus"),
+        (walled, "T", "has dead walls, but a torus"),
         (rolled, "P", "wraps around"),
-        (lambda g: rolled(g, ["constant", "wrap"]), "T", "from side to side, and not"),
-        (lambda g: rolled(g, ["wrap", "constant"]), "P", "from top to bottom, and not"),
+        (lambda g: rolled(g, ["constant", "wrap"]), "T", "only from side to side"),
+        (lambda g: rolled(g, ["wrap", "constant"]), "P", "only from top to bottom"),
         (lambda g: looped(g, low=-1), "P", "index of -1 does"),
         (lambda g: looped(g, margin=1), "P", "outermost rows and columns"),
         (lambda g: looped(g, in_place=True), "P", "updating in place"),
@@ -198,6 +198,49 @@ def test_a_right_array_function_passes_and_plays(function, grid):
 )
 def test_a_bug_on_a_grid_is_named(function, kind, named):
     assert named in repr(check_step(on_array(function, 8, 7), rule=f"B3/S23:{kind}8,7"))
+
+
+def on_a_copy(copy):
+    """Return the usual first-year step on a torus, which writes into `copy(grid)`."""
+
+    def step(grid):
+        new = copy(grid)
+        height, width = len(grid), len(grid[0])
+        for y, x in product(range(height), range(width)):
+            n = sum(grid[(y + dy) % height][(x + dx) % width] for dx, dy in AROUND)
+            new[y][x] = int(n == 3 or (n == 2 and grid[y][x]))
+        return new
+
+    return step
+
+
+def test_on_lists_hands_over_fresh_lists_of_ints():
+    given = []
+    step = on_lists(lambda grid: given.append(grid) or grid[0].reverse(), 3, 2)
+    assert step({(-1, -1), (0, 0)}) == step({(-1, -1), (0, 0)}) == {(1, -1), (0, 0)}
+    assert repr(given) == str([[[0, 0, 1], [0, 1, 0]]] * 2) and given[0] is not given[1]
+    assert pickle.loads(pickle.dumps(on_lists(sorted, 3)))({(0, -1)}) == {(0, 1)}
+
+
+def test_a_step_that_is_right_only_on_lists_is_pointed_to_on_lists():
+    step = on_a_copy(lambda grid: [row[:] for row in grid])
+    assert check_step(on_lists(step, 6, 5), rule="B3/S23:T6,5")
+    call = 'check_step(on_lists(step, 6, 5), rule="B3/S23:T6,5")'
+    text = repr(check_step(on_array(step, 6, 5), rule="B3/S23:T6,5"))
+    assert text.startswith("✗ Not yet") and call in text and "in place" not in text
+    assert call in repr(check_step(step, rule="B3/S23:T6,5"))
+    assert "on_lists" not in repr(check_step(on_array(step, 6, 5), rule="B3/S23:P6,5"))
+
+
+@pytest.mark.parametrize("copy", [lambda grid: grid.copy(), lambda grid: grid[:], list])
+def test_a_shallow_copy_is_named(copy):
+    text = repr(check_step(on_lists(on_a_copy(copy), 6, 5), rule="B3/S23:T6,5"))
+    assert text.startswith("✗ Not yet") and "shallow copy" in text and "on_array" not in text
+
+
+def test_a_step_that_needs_an_array_is_told_so_under_on_lists():
+    text = repr(check_step(on_lists(looped, 6), rule="B3/S23:P6,6"))
+    assert "check_step(on_array(looped, 6, 6)" in text and "no attribute 'tolist'" in text
 
 
 def test_the_pictures_show_the_edge_and_own_up_to_a_far_cell():
@@ -231,6 +274,7 @@ def test_an_array_function_is_pointed_to_on_array(function):
     ("mistake", "advice"),
     [
         (lambda: on_array(20, rolled), "function first"),
+        (lambda: on_lists(20, rolled), "on_lists takes a function first"),
         (lambda: on_array(rolled, 0), "1 or more"),
         (lambda: on_array(rolled, 10**9), "limit"),
         (lambda: on_array(rolled, 4)({(2, 0)}), "x runs from -2 to 1"),

@@ -12,7 +12,7 @@ from lifekit.core import step
 from lifekit.exercises._answers import as_drawing, as_whole, as_wholes, expect_number
 from lifekit.exercises._feedback import Wrong, causes
 from lifekit.exercises._judging import exercise
-from lifekit.exercises._lessons.measures import expect_rate, history, travel
+from lifekit.exercises._lessons.measures import expect_rate, history, speed
 from lifekit.exercises._models import SIDES, SQUARE, moved
 
 
@@ -80,16 +80,16 @@ def _vanishing_row(answer: Any) -> str:
 
 @exercise("glider-speed")
 def _glider_speed(answer: Any) -> str:
-    cells, generations = travel(pattern("glider"))
+    rate = speed(pattern("glider"))
     facts = {
-        cells: "That is how far it moves in one whole cycle. How long does that take?",
-        math.hypot(cells, cells) / generations: "That is its speed along the diagonal.",
+        1: "That is how far it moves in one whole cycle. How long does that take?",
+        math.hypot(rate, rate): "That is its speed along the diagonal.",
     }
     method = (
         "Find the first generation with the same shape as generation 0. "
         "Divide the cells that it has moved to the right by the generations that this took."
     )
-    expect_rate(answer, cells, generations, method, facts, within=0.005)
+    expect_rate(answer, rate, method, facts, within=0.005)
     return "It moves one cell right and one cell down every four generations."
 
 

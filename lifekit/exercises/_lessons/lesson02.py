@@ -9,7 +9,7 @@ from lifekit._io.catalog import pattern
 from lifekit.core import draw
 from lifekit.exercises._functions import Model, expect_function
 from lifekit.exercises._judging import exercise
-from lifekit.exercises._models import CORNERS, SIDES, SQUARE, moved
+from lifekit.exercises._models import ALWAYS_TRUE, CORNERS, SIDES, SQUARE, box_of, moved, next_state
 
 
 @exercise("neighbors")
@@ -37,16 +37,15 @@ def _neighbors(answer: Any) -> str:
 
 @exercise("next-state")
 def _next_state(answer: Any) -> str:
-    def life(alive: bool, n: int) -> bool:
-        return n == 3 or (alive and n == 2)
-
     mistakes = {
-        lambda alive, n: life(True, n): "A dead cell is treated just like a live one.",
-        lambda alive, n: life(False, n): "A live cell is treated just like a dead one.",
-        lambda alive, n: life(not alive, n): "The rules for live and dead cells are swapped.",
-        lambda alive, n: alive and life(alive, n): "No dead cell is ever born.",
+        lambda alive, n: next_state(True, n): "A dead cell is treated just like a live one.",
+        lambda alive, n: next_state(False, n): "A live cell is treated just like a dead one.",
+        lambda alive, n: next_state(not alive, n): "The rules for live and dead cells are swapped.",
+        lambda alive, n: alive and next_state(alive, n): "No dead cell is ever born.",
+        lambda alive, n: True: f"Every cell lives, whatever its count. {ALWAYS_TRUE}",
+        lambda alive, n: alive or n == 3: f"No live cell ever dies. {ALWAYS_TRUE}",
     }
-    expect_function(answer, life, product((True, False), range(9)), mistakes)
+    expect_function(answer, next_state, product((True, False), range(9)), mistakes)
     return "Right for all 18 cases: alive or dead, with 0 to 8 live neighbors."
 
 
@@ -69,6 +68,11 @@ def _draw(answer: Any) -> str:
 
         return model
 
+    def looks_up_swapped(cells: set[Cell]) -> str:
+        left, top, width, height = box_of(cells)
+        xs, ys = range(left, left + width), range(top, top + height)
+        return "\n".join("".join("■" if (y, x) in cells else "." for x in xs) for y in ys)
+
     short = "missing. If you use `range(a, b)`, remember that it stops before `b`."
     pairs = (
         "`min(cells)` and `max(cells)` compare x first, so they find the leftmost and the "
@@ -78,6 +82,7 @@ def _draw(answer: Any) -> str:
         lambda c: draw({(y, x) for x, y in c}): "Rows and columns are swapped. Each row is one y.",
         lambda c: draw({(x, -y) for x, y in c}): "It is upside down. The smallest y is on top.",
         lambda c: draw({(-x, y) for x, y in c}): "It is mirrored. The smallest x is on the left.",
+        looks_up_swapped: "It looks up `(y, x)` in the set, where a cell is `(x, y)`.",
         cut(but_last, but_last): f"The last row and the last column are {short}",
         cut(but_last, every): f"The last row is {short}",
         cut(every, but_last): f"The last column is {short}",

@@ -1,6 +1,5 @@
 """Lesson 3: The zoo."""
 
-from functools import cache
 from itertools import count
 from typing import Any
 
@@ -13,8 +12,8 @@ from lifekit.exercises._answers import as_drawing, as_wholes, expect_number
 from lifekit.exercises._feedback import Wrong
 from lifekit.exercises._functions import expect_function
 from lifekit.exercises._judging import exercise
-from lifekit.exercises._lessons.measures import box, expect_rate, period, travel
-from lifekit.exercises._models import neighbor_count
+from lifekit.exercises._lessons.measures import ROUGH, expect_rate, period, speed
+from lifekit.exercises._models import neighbors
 
 
 @exercise("still-life")
@@ -26,7 +25,7 @@ def _still_life(answer: Any) -> str:
         cell = min(changing)
         raise Wrong(
             f"It isn't still: the cell {quoted(cell)} {'dies' if cell in cells else 'is born'}, "
-            f"since its count of live neighbors is {neighbor_count(cell, cells)}."
+            f"since its count of live neighbors is {len(neighbors(cell) & cells)}."
         )
     return "Every live cell has two or three live neighbors, and no dead cell has three."
 
@@ -58,12 +57,9 @@ def _oscillator_period(answer: Any) -> str:
 
 @exercise("loafer-speed")
 def _loafer_speed(answer: Any) -> str:
-    loafer = pattern("loafer")
-    cells, generations = travel(loafer)
-    facts = {cells: "That is how far it moves in one whole cycle. How long does that take?"}
-    method = "Divide the change in `bbox.x` over a few hundred generations by their number."
-    places = [box(later).x for later in run(loafer, 70)]
-    expect_rate(answer, cells, generations, method, facts, within=0.015, places=places)
+    facts = {1: "That is how far it moves in one whole cycle. How long does that take?"}
+    method = f"Divide the change in `bbox.x` over hundreds of generations by their number. {ROUGH}"
+    expect_rate(answer, speed(pattern("loafer")), method, facts, within=0.015)
     return "Exactly, it is one cell in seven generations, written c/7. It earned its name."
 
 
@@ -84,7 +80,7 @@ def _glider_crash(answer: Any) -> str:
 @exercise("gun-population")
 def _gun_population(answer: Any) -> str:
     gun = pattern("gosper-glider-gun")
-    later = _gun_at(3000)
+    later = gun.evolve(3000).population
     added = later - gun.population
     facts = {
         added: "Those are the cells of the gliders. The gun is still there too.",
@@ -97,8 +93,3 @@ def _gun_population(answer: Any) -> str:
     method = "Work out how many gliders it has fired by then, and add their cells to the gun's own."
     expect_number(answer, later, method, facts)
     return "Name any number, and the population will pass it."
-
-
-@cache
-def _gun_at(generation: int) -> int:
-    return pattern("gosper-glider-gun").evolve(generation).population

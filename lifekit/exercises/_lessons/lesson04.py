@@ -6,13 +6,18 @@ from typing import Any
 from lifekit.exercises._answers import expect_number
 from lifekit.exercises._functions import expect_function
 from lifekit.exercises._judging import exercise
-from lifekit.exercises._lessons.measures import expect_rate, history
+from lifekit.exercises._lessons.measures import ROUGH, expect_rate, history
 
 
 @exercise("acorn-peak")
 def _acorn_peak(answer: Any) -> str:
     population = history("acorn", 6000)["population"]
-    facts = {int(population.max()): "That is the largest population. In which generation?"}
+    r_pentomino = history("r-pentomino", 6000)["population"]
+    facts = {
+        population.max(): "That is the largest population. In which generation?",
+        r_pentomino.idxmax(): "That is when the R-pentomino peaks. Use the acorn's table.",
+        r_pentomino.max(): "That is the R-pentomino's largest population. Use the acorn's table.",
+    }
     method = "Ask the `population` column for the label of its largest value."
     expect_number(answer, int(population.idxmax()), method, facts)
     return f"Seven cells have become {population.max():,} by then."
@@ -20,7 +25,7 @@ def _acorn_peak(answer: Any) -> str:
 
 @exercise("r-pentomino-width")
 def _r_pentomino_width(answer: Any) -> str:
-    width = history("r-pentomino", (*range(1103, 1143), 1200, 2000))["width"]
+    width = history("r-pentomino", (1200, 2000))["width"]
     gained = int(width[2000] - width[1200])
     span = 2000 - 1200
     facts = {
@@ -29,10 +34,9 @@ def _r_pentomino_width(answer: Any) -> str:
     }
     method = (
         "Take two rows that are hundreds apart, both after it settles in generation 1,103. "
-        "Divide the gain in `width` by the generations between them."
+        f"Divide the gain in `width` by the generations between them. {ROUGH}"
     )
-    successive = width.tolist()[:-2]
-    expect_rate(answer, gained, span, method, facts, within=0.025, places=successive)
+    expect_rate(answer, gained / span, method, facts, within=0.025)
     return "Exactly, it is 1/2: a glider pushes out each side at 1/4 of a cell per generation."
 
 

@@ -65,15 +65,13 @@ def _parting(answer: Any) -> str:
             "It returns 0 for every pair. Either the count never goes up, or the loop never runs, "
             "as when it compares the patterns, which are never equal, and not their `.cells`."
         ),
-        lambda a, b: (
-            _first_difference(a, b) - 1
-        ): "That is the last generation in which they agree.",
-        lambda a, b: (
-            _first_difference(a, b) + 1
-        ): "Every result is one too large. They start at generation 0.",
+        lambda a, b: _first_difference(a, b) - 1: "That is the last generation that they share.",
+        lambda a, b: _first_difference(a, b) + 1: "Every result is one too large. Start from 0.",
     }
     r = pattern("r-pentomino")
-    cases = [(r, r.with_rule(f"B3/S23:{grid}")) for grid in ("P12,12", "T20,20", "P30,16")]
+    cases = [
+        (r, r.with_rule(f"B3/S23:{grid}")) for grid in ("P12,12", "T20,20", "P30,16", "P60,60")
+    ]
     cases.append((pattern("glider"), pattern("glider").with_rule("B3/S23:T12,12")))
     cases += [(r.with_rule("B3/S23:P13,13"), r), (r, r.with_rule("B3/S23:P6,6"))]
     expect_function(answer, _first_difference, cases, mistakes, searches=True)
@@ -92,14 +90,6 @@ def _big_enough(answer: Any) -> str:
     lowest = table[["min_x", "min_y"]].min(axis="columns")
     highest = table[["max_x", "max_y"]].max(axis="columns")
     low, high = int(lowest.min()), int(highest.max())
-
-    def ends(size: int) -> tuple[int, int]:
-        return -(size // 2), size - 1 - size // 2
-
-    def outside(size: int) -> Any:
-        first, last = ends(size)
-        return (lowest < first) | (highest > last)
-
     size = as_whole(answer)
     smallest = 2 * high + 1 if high >= -low else -2 * low
     if size == smallest:
@@ -121,9 +111,10 @@ def _big_enough(answer: Any) -> str:
         high: "That is how far it reaches from the center. The grid reaches both ways.",
         smallest - 1: "One short. An even grid reaches one cell less to the right and downward.",
     }
-    first, last = ends(size)
+    first, last = -(size // 2), size - 1 - size // 2
+    outside = (lowest < first) | (highest > last)
     seen = (
         f"A grid of {size} runs from {first} to {last}, and in generation "
-        f"{outside(size).idxmax():,} the pattern has a cell outside that."
+        f"{outside.idxmax():,} the pattern has a cell outside that."
     )
     raise Wrong(facts.get(size, "That is too small."), seen)

@@ -8,9 +8,9 @@ from lifekit._base.cells import Cell
 from lifekit._base.errors import PatternError, quoted
 from lifekit._base.numbers import whole
 from lifekit._io.catalog import pattern
-from lifekit.exercises._answers import expect_number, plain
+from lifekit.exercises._answers import expect_number
 from lifekit.exercises._feedback import Table, Verbatim, Wrong
-from lifekit.exercises._functions import call
+from lifekit.exercises._functions import result_of, shown
 from lifekit.exercises._judging import exercise
 from lifekit.exercises._models import SQUARE, moved
 
@@ -70,19 +70,22 @@ def _hash_function(answer: Any) -> str:
         "a rising diagonal": [(i, -i) for i in range(100)],
         "a square": list(product(range(10), range(10))),
     }
+    longest = 0
     for shape, cells in shapes.items():
         hashes = {cell: _hash(answer, cell) for cell in cells}
         if any(_hash(answer, cell) != value for cell, value in hashes.items()):
             raise Wrong("A cell must get the same hash every time, or it could never be found.")
-        _expect_short_chains(hashes, shape)
-    return "Rows, columns, diagonals and squares all spread out over the buckets."
+        longest = max(longest, _longest_chain(hashes, shape))
+    _hash(answer, (-3, -5))  # The patterns that it will race on spread to every side.
+    return f"Its longest chain has a length of {longest}. The nearer to 1, the quicker a search."
 
 
-def _expect_short_chains(hashes: dict[Cell, int], shape: str) -> None:
+def _longest_chain(hashes: dict[Cell, int], shape: str) -> int:
+    """Return the length of the longest chain, or raise Wrong if that is too long."""
     chain_lengths = Counter(value % _BUCKETS for value in hashes.values())
     [(bucket, longest)] = chain_lengths.most_common(1)
     if longest <= _LONGEST_CHAIN:
-        return
+        return longest
     chain = {cell: value for cell, value in hashes.items() if value % _BUCKETS == bucket}
     if len(set(chain.values())) == 1:
         why = "They all have the same hash."
@@ -96,10 +99,9 @@ def _expect_short_chains(hashes: dict[Cell, int], shape: str) -> None:
 
 
 def _hash(function: Any, cell: Cell) -> int:
-    value = call(function, cell)
+    value = result_of(function, [cell])
     try:
-        return whole(plain(value), "A hash")
+        return whole(value, "A hash")
     except PatternError:
-        raise Wrong(
-            f"A hash is an integer. For {cell}, yours gave:", Verbatim(quoted(value))
-        ) from None
+        gave = Verbatim(shown(value))
+        raise Wrong(f"Your function must `return` an integer. For {cell}, it gave:", gave) from None

@@ -10,13 +10,8 @@ from lifekit.exercises._judging import exercise
 
 @exercise("full-adder")
 def _full_adder(answer: Any) -> str:
-    def add(*rows: int) -> tuple[int, int]:
-        ones = twos = 0
-        for column in range(max(rows).bit_length()):
-            total = sum((row >> column) & 1 for row in rows)
-            ones |= (total % 2) << column
-            twos |= (total // 2) << column
-        return ones, twos
+    def add(a: int, b: int, c: int) -> tuple[int, int]:
+        return a ^ b ^ c, (a & b) | (b & c) | (a & c)
 
     def in_binary(value: Any) -> str:
         if isinstance(value, tuple) and len(value) == 2:

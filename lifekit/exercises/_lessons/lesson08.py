@@ -25,27 +25,29 @@ def _long_lived_soup(answer: Any) -> str:
         if seed > acorn:
             said += " If your number is a lifespan, hand in the label of its row: that is the seed."
         raise Wrong(said)
-    return f"It lasts {settles:,} generations, and you found it by luck and a table."
+    return f"It lasts {settles:,} generations. Watch it: `lk.explore(lk.soup(16, seed={seed}))`."
 
 
 @exercise("census-share")
 def _census_share(answer: Any) -> str:
+    def share(objects: Counter[str], name: str) -> float:
+        return objects[name] / objects.total()
+
     mistakes = {
+        lambda objects, name: 1 / share(objects, name): (
+            "The fraction is upside down. The count of that name goes on top."
+        ),
         lambda objects, name: objects[name] / len(objects): (
             "That divides by the number of kinds of object. Divide by the number of objects."
         ),
-        lambda objects, name: 100 * objects[name] / objects.total(): (
-            "Give a fraction from 0 to 1, not a percentage."
-        ),
+        lambda objects, name: 100 * share(objects, name): "Give a fraction, not a percentage.",
     }
     # There are 29 objects, so that no share is a round decimal.
     objects = Counter(block=9, glider=7, beehive=5, blinker=5, boat=1, loaf=1, ship=1)
-    expect_function(
-        answer,
-        lambda objects, name: objects[name] / objects.total(),
-        [(objects, "block"), (objects, "boat"), (objects, "pulsar"), (Counter(tub=3), "tub")],
-        mistakes,
-    )
+    cases = [(objects, "block"), (objects, "boat"), (Counter(tub=3), "tub")]
+    expect_function(answer, share, cases, mistakes)
+    # A count of 0 comes last, since a fraction that is upside down only raises an error on it.
+    expect_function(answer, share, [(objects, "pulsar")])
     return "Shares let you compare a small experiment with a huge one."
 
 

@@ -14,7 +14,7 @@ from lifekit.exercises._answers import as_drawing, as_wholes
 from lifekit.exercises._feedback import Table, Verbatim, Wrong
 from lifekit.exercises._functions import expect_function
 from lifekit.exercises._judging import exercise
-from lifekit.exercises._lessons.measures import box
+from lifekit.exercises._models import box_of
 from lifekit.exercises._student_code import codes_in, unwrapped
 
 _PERIOD = 30  # of the gun
@@ -49,7 +49,7 @@ def _stream_crash(answer: Any) -> str:
     later = both.evolve(100 * _PERIOD)
     if both - later:
         raise Wrong("With that setting, wreckage reaches a gun in the end, and destroys it.")
-    if box(later).height > 2 * across:
+    if box_of(later).height > 2 * across:
         raise Wrong("With that setting, there are gliders flying away from the crash.")
     if later != later.evolve(_PERIOD):
         raise Wrong(
@@ -106,21 +106,13 @@ def _other_than_gates(function: Any, seen: set[object]) -> Iterator[str]:
         for instruction in dis.get_instructions(code):
             is_operator = instruction.opname.startswith(_OPERATORS)
             if is_operator and instruction.argrepr not in _BITWISE_GATES:
-                yield _symbol(instruction)
+                yield instruction.argrepr or "an operator that is no gate"
     outside = inspect.getclosurevars(function)
     for name, value in {**outside.builtins, **outside.globals, **outside.nonlocals}.items():
         if callable(value):
             yield from _other_than_gates(value, seen)
         elif not isinstance(value, int):
             yield name
-
-
-def _symbol(instruction: dis.Instruction) -> str:
-    if instruction.opname == "COMPARE_OP":
-        return str(instruction.argval)
-    if instruction.opname == "BINARY_OP":
-        return instruction.argrepr
-    return "an operator that is no gate"
 
 
 def _truth_table(answer: Any, gate: str, inputs: str, truth: Callable[..., int]) -> Table:
@@ -148,13 +140,21 @@ def _truth_table(answer: Any, gate: str, inputs: str, truth: Callable[..., int])
             faults.append(f"When {when}, {fault}.")
         rows.append([*switches, wanted, seen, "✗" if fault else "✓"])
     if faults:
-        lines = [f"{faults[0]} Set the switches that way, and watch.", Table(rows)]
-        if not parts:
-            lines.append("Your pattern has no cells at all. Parts are joined with `|`.")
-        raise Wrong(*lines)
+        first = f"{faults[0]} Set the switches that way, and watch."
+        raise Wrong(*_too_few_parts(parts, inputs), first, Table(rows))
     if len(_distinct(lanes_used)) > 1:
         raise Wrong("The output must leave by the same lane every time.", Table(rows))
     return Table(rows)
+
+
+def _too_few_parts(parts: Pattern, inputs: str) -> list[str]:
+    joining = "Join parts with `|`. Python's `and` and `or` keep one part, and drop the other."
+    gun = pattern("gosper-glider-gun")
+    if parts.population < gun.population:
+        return [f"Your pattern has no gun. {joining}"]
+    if parts.population == gun.population and len(inputs) > 1:
+        return [f"Your pattern is only one part, and this gate needs more. {joining}"]
+    return []
 
 
 def _fault(streams: int, wanted: int) -> str:
@@ -172,7 +172,7 @@ def _as_parts(answer: Any, inputs: str) -> Pattern:
         raise Wrong("A part is far off the bench. Keep to slots 0 to 4, and to rows up to 100.")
     for name in inputs:
         gun = _input(name, 1)
-        if parts.crop(box(gun)) - gun:
+        if parts.crop(box_of(gun)) - gun:
             raise Wrong(f"A part is in slot {_INPUTS[name]}, on top of the gun of input {name}.")
     return parts
 
@@ -184,7 +184,7 @@ def _input(name: str, on: int) -> Pattern:
 
 def _outcome(machine: Pattern) -> list[_Lane] | str:
     """Return the lanes by which streams keep leaving a machine, or what is wrong with it."""
-    home = box(machine)
+    home = box_of(machine)
     reach = max(home.width, home.height) // 2 + _PERIOD  # Its lanes all cross nearer than that.
     near = padded(home, reach)
     far = padded(home, reach + _PERIOD)

@@ -1,14 +1,11 @@
 """Lesson 10: Your own experiment."""
 
 import math
-import sys
 import time
 from collections.abc import Iterable
-from types import FrameType
 from typing import Any
 
-from lifekit._life.soup import soup
-from lifekit.exercises._answers import is_number, plain
+from lifekit.exercises._answers import LARGEST, is_number, plain, what_it_is
 from lifekit.exercises._feedback import Verbatim, Wrong
 from lifekit.exercises._functions import expect_function, result_of, shown
 from lifekit.exercises._judging import exercise
@@ -36,13 +33,7 @@ def _standard_error(answer: Any) -> str:
         ),
     }
     columns = [[29, 37, 38, 54], [10, 20], [5, 5, 5], [3, 1, 4, 1, 5, 9, 2, 6, 5]]
-    expect_function(
-        answer,
-        lambda v: float(v.sem()),
-        [[pd.Series(column)] for column in columns],
-        mistakes,
-        spell=lambda v: f"pd.Series({v.tolist()})" if isinstance(v, pd.Series) else shown(v),
-    )
+    expect_function(answer, lambda v: float(v.sem()), [[pd.Series(c)] for c in columns], mistakes)
     return "More runs leave the spread as it is, but they make the error of the mean smaller."
 
 
@@ -94,8 +85,8 @@ def _as_settings(given: Any) -> list[Any]:
         raise Wrong("The function comes first, and then the settings: `(measure, settings)`.")
     is_a_list = isinstance(given, Iterable) and hasattr(given, "__len__")
     settings = list(given) if is_a_list and not isinstance(given, str) else []
-    if not all(isinstance(setting, str) or is_number(plain(setting)) for setting in settings):
-        raise Wrong("Each setting is one number or one piece of text, to go on the plot's axis.")
+    if not all(map(_is_one_number, settings)) and not all(isinstance(s, str) for s in settings):
+        raise Wrong("The settings must be all numbers or all text, to go on the plot's axis.")
     if len(set(settings)) < 2:
         raise Wrong("`settings` is a list of at least two different values, such as `[8, 16]`.")
     if len(set(settings)) < len(settings):
@@ -111,47 +102,27 @@ def _repeatable_result(measure: Any, setting: Any, seed: int) -> Any:
     raise Wrong(
         "The same setting and seed gave two different numbers.",
         Verbatim(f"measure({shown(setting)}, {seed}) gave {shown(first)}, and then {shown(again)}"),
-        _why_not_repeatable(measure, setting, seed),
+        "Does everything that is random get the seed? `lk.soup` needs it by name, as `seed=seed`, "
+        "since its second number is the height. Is anything kept from one run to the next?",
     )
 
 
 def _result(measure: Any, setting: Any, seed: int) -> Any:
     result = result_of(measure, (setting, seed), time_limits=_TIME_LIMITS)
-    if is_number(plain(result)):
+    if _is_one_number(result):
         return plain(result)
-    lines = [
-        "Each run must return one number.",
-        Verbatim(f"measure({shown(setting)}, {seed}) gave {shown(result)}"),
-    ]
-    if result is None:
-        lines.append(
-            "A run without a number would drop out of the mean. A function gives `None` if it "
-            "meets no `return`, and so does a fate's `.generation` if the fate is unknown."
-        )
-    elif hasattr(result, "population"):
-        lines.append("It has a `.population`, for one.")
-    raise Wrong(*lines)
+    typed = f"measure({shown(setting)}, {seed})"
+    if result is not None:
+        raise Wrong("Each run must return one number.", Verbatim(typed), *what_it_is(result))
+    raise Wrong(
+        "Each run must return one number, or it would drop out of the mean.",
+        Verbatim(f"{typed} gave None"),
+        "A fate's `.period` is `None` if the soup dies out, and its `.generation` if it isn't seen "
+        "to settle. A function also gives `None` if it meets no `return`.",
+    )
 
 
-def _why_not_repeatable(measure: Any, setting: Any, seed: int) -> str:
-    """Run a measurement once more, and see whether it makes a soup without a seed."""
-    heights = []  # of the soups that got no seed
-
-    def note_soups(frame: FrameType, event: str, value: Any) -> None:
-        if event == "call" and frame.f_code is soup.__code__ and frame.f_locals["seed"] is None:
-            heights.append(frame.f_locals["height"])
-
-    previous = sys.getprofile()
-    sys.setprofile(note_soups)
-    try:
-        _result(measure, setting, seed)
-    finally:
-        sys.setprofile(previous)
-    if seed in heights:
-        return (
-            f"`lk.soup` got {seed} as its height, and no seed. Its second number is the height, so "
-            "the seed needs its name: `seed=seed`."
-        )
-    if heights:
-        return "`lk.soup` got no seed, so it made a new soup each time. Give it `seed=seed`."
-    return "Does everything that is random get the seed? Is anything kept from one run to the next?"
+def _is_one_number(value: Any) -> bool:
+    """Whether the lesson's table can average it. A column of one row, or infinity, won't do."""
+    number = plain(value)
+    return not getattr(value, "ndim", 0) and is_number(number) and abs(number) < LARGEST

@@ -8,10 +8,10 @@ from typing import Any
 
 from lifekit._base.errors import quoted
 from lifekit._base.neighborhoods import counts_of, table_where
-from lifekit._base.rule_names import NAMED_RULES
+from lifekit._base.rule_names import NAMED_RULES, rule_named
 from lifekit._io.catalog import pattern
 from lifekit._life.soup import soup
-from lifekit.exercises._answers import as_rule, expect_number
+from lifekit.exercises._answers import as_rule, expect_number, what_it_is
 from lifekit.exercises._feedback import Verbatim, Wrong
 from lifekit.exercises._functions import expect_function
 from lifekit.exercises._judging import exercise
@@ -52,10 +52,8 @@ def _majority_rule(answer: Any) -> str:
 def _glider_letters(answer: Any) -> str:
     parts = answer if isinstance(answer, list | tuple | set | frozenset) else [answer]
     if not all(isinstance(part, str) for part in parts):
-        raise Wrong(
-            'The answer is letters in quotation marks, such as `"ack"`. The checker got:',
-            Verbatim(quoted(answer)),
-        )
+        wanted = 'The answer is letters in quotation marks, such as `"ack"`.'
+        raise Wrong(wanted, *what_it_is(answer))
     given = set(re.sub(r"[\s,]", "", "".join(parts).lower()))
     if not given <= set(_LETTERS_OF_TWO):
         raise Wrong("Use only the six letters of the picture: a, c, e, i, k and n.")
@@ -84,15 +82,11 @@ def _wolfram_number(lives: Callable[[int, int, int], bool]) -> int:
 @exercise("wolfram-number")
 def _wolfram(answer: Any) -> str:
     others: dict[str, Callable[[int, int, int], bool]] = {
-        "exactly one of the three cells was alive": lambda left, middle, right: (
-            left + middle + right == 1
-        ),
+        "exactly one of the three cells was alive": lambda *three: sum(three) == 1,
+        "one or three of the three cells were alive": lambda *three: sum(three) in (1, 3),
         "one or both of the cells beside it were alive": lambda left, _, right: left + right >= 1,
         "it was dead and exactly one of the cells beside it was alive": (
             lambda left, middle, right: not middle and left != right
-        ),
-        "one or three of the three cells were alive": (
-            lambda left, middle, right: left + middle + right in (1, 3)
         ),
     }
     facts = {
@@ -152,6 +146,8 @@ def _named_rule(answer: Any) -> tuple[str, ...]:
     for known, known_rule in NAMED_RULES.items():
         if rule == known_rule:
             raise Wrong(f"That rule has a name already: {known}. Look for another.")
+    if taken := rule_named(name):
+        raise Wrong(f"That name belongs to the rule `{taken}` already. Think of another.")
     if _glider_flies(rule):
         raise Wrong(
             f"Under `{rule}` the glider still flies. Look for a world that is less like Life."

@@ -4,7 +4,6 @@ from itertools import count
 from math import isclose, log2
 from typing import Any
 
-from lifekit._base.box import bounding_box
 from lifekit._base.cells import Cell
 from lifekit._io.catalog import pattern
 from lifekit._life.pattern import Pattern
@@ -13,6 +12,7 @@ from lifekit.exercises._answers import as_drawing, as_number, as_whole, expect_n
 from lifekit.exercises._feedback import Verbatim, Wrong
 from lifekit.exercises._functions import expect_function
 from lifekit.exercises._judging import exercise
+from lifekit.exercises._models import box_of
 
 _LARGEST_DRAWN = 20  # cells on a side of a child that a hint shows
 _SECONDS_IN_A_YEAR = 60 * 60 * 24 * 365
@@ -28,8 +28,7 @@ def _block_parent(answer: Any) -> str:
     child = step(cells)
     if not child:
         raise Wrong("All of its cells die, so no block is left.")
-    box = bounding_box(child)
-    assert box
+    box = box_of(child)
     if max(box.width, box.height) > _LARGEST_DRAWN:
         raise Wrong(f"Its child is {box.width:,} × {box.height:,} cells, and a block is 2 × 2.")
     if draw(child) != draw(pattern("block")):
@@ -39,13 +38,14 @@ def _block_parent(answer: Any) -> str:
 
 @exercise("count-parents")
 def _count_parents(answer: Any) -> str:
-    def parents(child: set[Cell], candidates: list[set[Cell]]) -> list[set[Cell]]:
-        return [candidate for candidate in candidates if step(candidate) == child]
-
     def count_parents(child: set[Cell], candidates: list[set[Cell]]) -> int:
-        return len(parents(child, candidates))
+        return sum(step(candidate) == child for candidate in candidates)
 
     mistakes = {
+        lambda child, candidates: 0: (
+            "It always returns 0. Either the count never goes up, or a `Pattern` is compared with "
+            "a set, which it never equals. Compare its `.cells`, or use `lk.step`."
+        ),
         lambda child, candidates: candidates.count(step(child)): (
             "That counts the candidates that `child` turns into. Step each candidate instead."
         ),
@@ -131,7 +131,7 @@ def _almost_eden(answer: Any) -> str:
     if answer is None:
         raise Wrong(
             "The answer is `None`. From `predecessor`, that means that the pattern is still a "
-            "Garden of Eden. Flip another cell."
+            "Garden of Eden. Flip another cell. (`print(...)` gives `None` too.)"
         )
     garden = pattern("garden-of-eden")
     cells = as_drawing(answer)
