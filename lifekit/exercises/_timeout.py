@@ -1,4 +1,4 @@
-"""Limits on a student's function: how long it may run, and how much it may print.
+"""Limits on a student's function: how long it runs, how much it prints, and that it can't exit.
 
 Windows has no alarm signal and Pyodide has no threads, so the clock is read by a trace function,
 at each line of the student's own code. A library is never stopped halfway, and so a loop that is
@@ -9,6 +9,7 @@ time, the tracer notes which lines run. The outermost function that is still mov
 endless loop, and the first of its lines that still runs is the head of that loop.
 """
 
+import builtins
 import inspect
 import io
 import sys
@@ -18,6 +19,7 @@ from time import perf_counter
 from types import FrameType
 from typing import Any, TextIO
 
+from lifekit._base.kernel import ipython_shell
 from lifekit._base.tracebacks import FrameTest, is_student_frame, place, source_line
 
 TIME_LIMIT = 3.0  # seconds for one call, and more on a slow or busy machine
@@ -36,13 +38,23 @@ class TimedOut(BaseException):
 
 @contextmanager
 def time_limit(is_student: FrameTest = is_student_frame, *, times: int = 1) -> Iterator[None]:
-    """Raise TimedOut in any call of the student's code that takes over `times` the usual limit."""
+    """Raise TimedOut in any call of the student's code that takes over `times` the usual limit.
+
+    Meanwhile `exit()` and `quit()` only raise SystemExit. IPython's would raise nothing, and ask
+    the shell to end. Python's own would close the standard input first.
+    """
+    exits = [(ipython_shell(), "ask_exit"), (builtins, "exit"), (builtins, "quit")]
+    usual = [(owner, name, getattr(owner, name)) for owner, name in exits if hasattr(owner, name)]
+    for owner, name, _ in usual:
+        setattr(owner, name, sys.exit)
     previous = sys.gettrace()  # a debugger's, or coverage's
     sys.settrace(_Tracer(is_student, times * TIME_LIMIT).on_call)
     try:
         yield
     finally:
         sys.settrace(previous)
+        for owner, name, function in usual:
+            setattr(owner, name, function)
 
 
 class _Tracer:

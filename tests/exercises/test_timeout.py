@@ -4,7 +4,9 @@ import runpy
 import sys
 from itertools import count
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 from lifekit import step
 from lifekit.exercises import _timeout, check, check_step
@@ -169,6 +171,33 @@ def test_interrupt_stops_every_checker():
     for exercise in ("period", "hash-function", calls):
         with pytest.raises(KeyboardInterrupt):
             check(exercise, interrupted)
+
+
+EXITS = """
+import lifekit
+from lifekit.exercises import check, check_step
+
+for way_out in ["exit()", "quit()", "__import__('sys').exit()"]:
+    exec(f"def step(cells): return lifekit.step(cells) if cells else {way_out} or set()")
+    exec(f"def area(w, h, n): return (w + 2 * n) * (h + 2 * n) if n else {way_out} or w * h")
+    for feedback in check_step(step), check("light-cone", area), check(lambda f: not f(0), step):
+        assert not feedback and "end the whole program" in repr(feedback), feedback
+"""
+
+
+def test_exit_leaves_a_script_its_input():
+    assert (
+        python(f"{EXITS}\nimport sys; print(sys.stdin.closed, exit is sys.exit)").split()
+        == ["False"] * 2
+    )
+
+
+def test_exit_leaves_the_kernel_alive():
+    cells = [EXITS, "print(get_ipython().exit_now)", "exit(keep_kernel=True)"]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    NotebookClient(notebook, timeout=120).execute()
+    assert notebook.cells[1].outputs[0].text == "False\n"
+    assert notebook.cells[2].outputs == []  # IPython's own `exit` is back, and raises nothing.
 
 
 def test_check_step_needs_only_numpy():
