@@ -126,8 +126,9 @@ def as_rule(answer: Any) -> Rule:
 
 
 def as_drawing(answer: Any) -> set[Cell]:
+    is_a_column = getattr(answer, "ndim", None) == 1
     with time_limit():
-        cells = listed(answer)
+        cells = listed(iter(answer) if is_a_column else answer)
     try:
         return as_cells(cells)
     except PatternError as error:
@@ -136,9 +137,8 @@ def as_drawing(answer: Any) -> set[Cell]:
 
 
 def listed(cells: Any) -> Any:
-    """List a generator, which may be endless, a pattern, which may be huge, or a Series."""
-    is_a_column = getattr(cells, "ndim", None) == 1
-    if not isinstance(cells, Iterator | range | Pattern) and not is_a_column:
+    """List a generator, which may be endless, or a pattern, which may be huge."""
+    if not isinstance(cells, Iterator | range | Pattern):
         return cells
     first = list(islice(cells, MOST_CELLS + 1))
     if len(first) > MOST_CELLS:

@@ -18,6 +18,7 @@ from lifekit._base.tracebacks import came_from
 from lifekit.classic import _OnArray, _OnLists
 from lifekit.exercises._answers import listed, not_a_function
 from lifekit.exercises._feedback import Feedback, Pictures, Verbatim, Wrong, correct, not_yet
+from lifekit.exercises._functions import shown
 from lifekit.exercises._identity import identity_of_check_step
 from lifekit.exercises._models import Cells, box_of, neighbors, next_state
 from lifekit.exercises._samples import large_samples, next_generation, small_samples
@@ -224,14 +225,12 @@ def _try(function: Function, given: Cells, rule: Rule) -> Trial:
 
 def _as_result(returned: Any) -> set[Cell]:
     if returned is None:
-        raise Wrong("Your function returned nothing. It must `return` the new set.")
+        raise Wrong("Your function returned nothing. `return` the new set: `print` only shows it.")
     try:
         return as_cells(returned)
     except PatternError:
-        raise Wrong(
-            "Your function must return a set of (x, y) pairs of whole numbers, not:",
-            Verbatim(quoted(returned)),
-        ) from None
+        wanted = "Your function must return a set of (x, y) pairs of whole numbers, not:"
+        raise Wrong(wanted, Verbatim(shown(returned))) from None
 
 
 def _shrunk(function: Function, trial: Trial, rule: Rule) -> Trial:
@@ -343,7 +342,7 @@ def _steps_a_grid(function: Function, wrapper: type[_OnArray], rule: Rule) -> bo
     """Whether the function, so wrapped, makes some other pattern out of a row of cells."""
     for side in _GRID_SIDES:
         step = wrapper(function, min(rule.width or side, side), min(rule.height or side, side))
-        row = frozenset(cell for cell in [(-1, 0), (0, 0), (1, 0)] if cell in step.box)
+        row = frozenset(filter(step.box.__contains__, [(-1, 0), (0, 0), (1, 0)]))
         try:
             if _try(step, row, rule).got not in (None, row):
                 return True

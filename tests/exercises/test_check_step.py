@@ -6,6 +6,7 @@ from functools import cache
 from itertools import cycle, product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import lifekit
@@ -134,6 +135,7 @@ def test_a_right_function_passes(function, capsys, monkeypatch):
         (lambda c: set(c), "same cells"),
         (lambda c: life(c) if c else min(c), "empty universe"),
         (lambda c: None, "returned nothing"),
+        (lambda c: pd.Series(list(life(c))), "set of (x, y) pairs"),  # `using=` refuses it too.
         (lambda c: [[0, 1, 0]], "set of (x, y) pairs"),
         (lambda c: {(x + 0.5, y) for x, y in c}, "whole numbers"),
         (life(set()), "no parentheses"),

@@ -49,7 +49,7 @@ def _stream_crash(answer: Any) -> str:
     later = both.evolve(100 * _PERIOD)
     if both - later:
         raise Wrong("With that setting, wreckage reaches a gun in the end, and destroys it.")
-    if box_of(later).height > 2 * across:
+    if box_of(later.cells).height > 2 * across:
         raise Wrong("With that setting, there are gliders flying away from the crash.")
     if later != later.evolve(_PERIOD):
         raise Wrong(
@@ -172,7 +172,7 @@ def _as_parts(answer: Any, inputs: str) -> Pattern:
         raise Wrong("A part is far off the bench. Keep to slots 0 to 4, and to rows up to 100.")
     for name in inputs:
         gun = _input(name, 1)
-        if parts.crop(box_of(gun)) - gun:
+        if parts.crop(box_of(gun.cells)) - gun:
             raise Wrong(f"A part is in slot {_INPUTS[name]}, on top of the gun of input {name}.")
     return parts
 
@@ -184,7 +184,7 @@ def _input(name: str, on: int) -> Pattern:
 
 def _outcome(machine: Pattern) -> list[_Lane] | str:
     """Return the lanes by which streams keep leaving a machine, or what is wrong with it."""
-    home = box_of(machine)
+    home = box_of(machine.cells)
     reach = max(home.width, home.height) // 2 + _PERIOD  # Its lanes all cross nearer than that.
     near = padded(home, reach)
     far = padded(home, reach + _PERIOD)
