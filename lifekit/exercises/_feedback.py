@@ -13,19 +13,21 @@ from lifekit._base.cells import Cell
 from lifekit._base.errors import quoted
 from lifekit._base.rule import Rule
 
-Verdict = Literal["Correct", "Not yet", "Not attempted"]
+Verdict = Literal["Correct", "Not yet", "Not attempted", "Check failed"]
 
 # How each verdict's text begins. In older notebooks that is all that `progress` has, so it stays.
 HEADINGS: dict[Verdict, str] = {
     "Correct": "✓ Correct.",
     "Not yet": "✗ Not yet.",
     "Not attempted": "○ Not attempted.",
+    "Check failed": "⚠ The check itself failed.",
 }
 # Text keeps the notebook's own color, and tints are see-through, so both themes work.
 _TINTS: dict[Verdict, str] = {
     "Correct": "0,158,115",
     "Not yet": "213,94,0",
     "Not attempted": "128,128,128",
+    "Check failed": "230,159,0",
 }
 _FILLS = {"■": "rgb(30,130,200)", ".": "rgba(128,128,128,0.2)"}
 _WIDEST_PICTURE = 40  # cells
@@ -172,6 +174,10 @@ def not_yet(*lines: str) -> Feedback:
 
 def not_attempted(*lines: str) -> Feedback:
     return Feedback("Not attempted", lines)
+
+
+def check_failed(*lines: str) -> Feedback:
+    return Feedback("Check failed", lines)
 
 
 def causes(found: Iterable[str]) -> list[str]:

@@ -8,10 +8,10 @@ from typing import Any
 
 from lifekit._base.errors import PatternError, quoted
 from lifekit._base.progress import no_progress
-from lifekit._base.tracebacks import FrameTest, came_from, is_student_frame, report
+from lifekit._base.tracebacks import came_from, report
 from lifekit.exercises._feedback import Feedback, Verbatim, Wrong, correct, not_yet
 from lifekit.exercises._identity import identity_of_check
-from lifekit.exercises._own_judges import run_own_judge, student_frame_test
+from lifekit.exercises._own_judges import OwnJudge, run_own_judge
 from lifekit.exercises._showing import judge_and_show
 from lifekit.exercises._student_code import STUDENT_ERRORS, explain, unfinished
 from lifekit.exercises._timeout import limited_printing
@@ -41,8 +41,8 @@ def check(exercise: str | Callable[[Any], object], answer: Any) -> Feedback:
     The feedback is true if the answer is right, and otherwise gives a hint. An answer that is
     still `...` reads "not attempted". An error in the answer is reported, not raised.
 
-    Your own exercise is a function of the answer. It either returns True for a right answer, or
-    objects to a wrong one by `assert` or by returning False:
+    Your own exercise is a function of the answer. It returns True for a right answer. For a wrong
+    one it returns False, or fails an `assert`. One that only objects need not return anything:
 
     >>> def even(answer):
     ...     assert answer % 2 == 0, "That number is odd."
@@ -64,7 +64,7 @@ def _require_known(exercise: object) -> None:
         raise PatternError(f"There is no exercise named {quoted(exercise)}. {remedy}")
 
 
-def _feedback(exercise: str | Callable[[Any], object], answer: Any) -> Feedback:
+def _feedback(exercise: str | OwnJudge, answer: Any) -> Feedback:
     blank = unfinished(answer)
     if blank is not None:
         return blank
@@ -80,24 +80,17 @@ def _by_lessons_judge(judge: Judge, answer: Any) -> Feedback:
     except Wrong as wrong:
         return not_yet(*wrong.args)
     except STUDENT_ERRORS as error:
-        return _after_error(error, answer, is_student_frame)
+        if came_from(error):
+            return not_yet(*explain(error))
+        return not_yet(
+            "The checker couldn't use this answer. Is it the kind of thing that was asked for?",
+            Verbatim(f"{quoted(answer)}\n{report(error)}"),
+        )
     return correct(remark) if isinstance(remark, str) else correct(*remark)
 
 
-def _by_own_judge(judge: Callable[[Any], object], answer: Any) -> Feedback:
-    is_student = student_frame_test(judge, answer)
-    try:
-        return run_own_judge(judge, answer, is_student)
-    except STUDENT_ERRORS as error:
-        if isinstance(answer, str) and answer in EXERCISES:  # The arguments are swapped.
-            raise PatternError(_NAME_FIRST.format(quoted(judge))) from None
-        return _after_error(error, answer, is_student)
-
-
-def _after_error(error: BaseException, answer: Any, is_student: FrameTest) -> Feedback:
-    if came_from(error, is_student):
-        return not_yet(*explain(error, is_student))
-    return not_yet(
-        "The checker couldn't use this answer. Is it the kind of thing that was asked for?",
-        Verbatim(f"{quoted(answer)}\n{report(error, is_student=is_student)}"),
-    )
+def _by_own_judge(judge: OwnJudge, answer: Any) -> Feedback:
+    feedback = run_own_judge(judge, answer)
+    if feedback.verdict == "Check failed" and isinstance(answer, str) and answer in EXERCISES:
+        raise PatternError(_NAME_FIRST.format(quoted(judge)))  # The arguments are swapped.
+    return feedback
