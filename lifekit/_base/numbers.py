@@ -1,4 +1,4 @@
-"""Turning what users type into exact integers."""
+"""Turning what users type into exact integers, and times."""
 
 import numbers
 import operator
@@ -51,3 +51,10 @@ def generation_count(value: Any, what: str = "generations") -> int:
             "Start again from the earlier pattern, or search for one with predecessor(p)."
         )
     return number
+
+
+def as_seconds(value: Any) -> float:
+    """Return the value of a `max_seconds` argument."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not float(value) > 0:
+        raise PatternError(f"max_seconds must be above 0, such as 60, not {quoted(value)}.")
+    return float(value)

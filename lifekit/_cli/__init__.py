@@ -16,6 +16,8 @@ from lifekit._base.errors import LimitError, PatternError, quoted
 from lifekit._base.limits import MAX_HISTORY_ROWS
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from lifekit._life.pattern import Pattern
 
 _INTERRUPTED = 130  # the shell's code for Ctrl-C
@@ -68,11 +70,9 @@ def _run(argv: list[str]) -> int:
     elif args.command == "history":
         _write_history(_open(args.pattern), args.n)
     elif args.command == "progress":
-        from lifekit.exercises._marks import write_csv
-
-        _reconfigure_output(encoding="utf-8")  # so that every student keeps her name
-        write_csv(args.dir, sys.stdout)
-        sys.stdout.flush()
+        _write_marks(lifekit.exercises.progress(args.dir))
+    elif args.command == "mark":
+        _write_marks(lifekit.exercises.mark(args.handout, args.dir))
     elif args.command == "site":
         from lifekit._cli.site import site
 
@@ -124,15 +124,19 @@ def _parser() -> argparse.ArgumentParser:
     history.add_argument("pattern", metavar="PATTERN", help="a file, or a name such as glider")
     history.add_argument("-n", type=_count, required=True, help="the last generation")
 
-    progress = command("progress", "write the marks in the saved notebooks of a folder as CSV")
+    progress = command("progress", "write how far the saved notebooks of a folder are, as CSV")
     progress.add_argument(
         "dir",
         metavar="DIR",
         nargs="?",
         type=_path,
         default=".",
-        help="one student's folder, or a whole class's (default: this one)",
+        help="a student's folder (default: this one)",
     )
+
+    mark = command("mark", "run a class's notebooks, and write their marks as CSV")
+    mark.add_argument("handout", metavar="HANDOUT", type=_path, help="your copy of the homework")
+    mark.add_argument("dir", metavar="DIR", type=_path, help="the folder of the students' copies")
 
     site = command("site", "build the lessons as a web site, on which nothing needs installing")
     site.add_argument("dir", metavar="DIR", type=_path, help="a new folder, or an earlier site")
@@ -194,6 +198,14 @@ def _write_history(p: "Pattern", last: int) -> None:
             f"sample in Python: history(p, range(0, {last + 1}, {last // 1000}))."
         )
     history(p, last).to_csv(sys.stdout, lineterminator="\n")
+    sys.stdout.flush()
+
+
+def _write_marks(table: "pd.DataFrame") -> None:
+    from lifekit.exercises._notebook_files import write_csv
+
+    _reconfigure_output(encoding="utf-8")  # so that every student keeps her name
+    write_csv(table, sys.stdout)
     sys.stdout.flush()
 
 

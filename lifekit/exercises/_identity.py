@@ -22,16 +22,16 @@ class Identity(NamedTuple):
 
 
 def is_check(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and _name_in(node.func) in ("check", "check_step")
+    return isinstance(node, ast.Call) and name_in(node.func) in ("check", "check_step")
 
 
 def identity_in_source(call: ast.Call) -> Identity:
     """Return the identity of a call, as far as its source tells."""
     subject = _subject(call)
-    name = _name_in(subject) or "check"
-    if _name_in(call.func) == "check":
+    name = name_in(subject) or "check"
+    if name_in(call.func) == "check":
         return Identity(name, ast.unparse(call), isinstance(subject, ast.Constant))
-    rule = _keyword(call, "rule")
+    rule = argument(call, 1, "rule")
     if isinstance(rule, ast.Constant):
         name = f"{name} {rule.value!s}"
     has_a_name = isinstance(subject, ast.Name | ast.Attribute)
@@ -53,7 +53,7 @@ def identity_of_check_step(caller: FrameType, function: object, rule: str) -> Id
     call = _running_call(caller)
     name = _function_name(function, call, caller)
     name_is_enough = name == getattr(function, "__name__", None)
-    if rule != "B3/S23" or (call and _keyword(call, "rule")):
+    if rule != "B3/S23" or (call and argument(call, 1, "rule")):
         name = f"{name} {rule}"
     return Identity(name, ast.unparse(call) if call else "", name_is_enough)
 
@@ -62,7 +62,7 @@ def _function_name(function: Any, call: ast.Call | None, caller: FrameType) -> s
     own_name = str(getattr(function, "__name__", type(function).__name__)).strip("<>")
     if caller.f_globals.get(own_name) is function:
         return own_name  # It may be written as the variable of a loop over several functions.
-    written = _name_in(_subject(call)) if call else None
+    written = name_in(_subject(call)) if call else None
     return written or own_name
 
 
@@ -85,24 +85,27 @@ def _calls_by_end(source: str) -> dict[tuple[int | None, int | None], ast.Call]:
     return {(call.end_lineno, call.end_col_offset): call for call in calls}
 
 
+def argument(call: ast.Call, position: int, name: str) -> ast.expr | None:
+    """Return an argument of a call, whether it is given by position or by name."""
+    if position < len(call.args):
+        return call.args[position]
+    return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
+
+
 def _subject(call: ast.Call) -> ast.expr | None:
-    """Return the first argument: an exercise's name, a judge or a step, without its `on_array`."""
-    first = call.args[0] if call.args else _keyword(call, "exercise") or _keyword(call, "function")
-    if isinstance(first, ast.Call) and _name_in(first.func) == "on_array":
+    """Return the first argument: an exercise's name, a judge, or a step without its wrapper."""
+    first = argument(call, 0, "exercise") or argument(call, 0, "function")
+    if isinstance(first, ast.Call) and name_in(first.func) in ("on_array", "on_lists"):
         return _subject(first)
     return first
 
 
-def _keyword(call: ast.Call, name: str) -> ast.expr | None:
-    return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
-
-
-def _name_in(node: ast.AST | None) -> str | None:
+def name_in(node: ast.AST | None) -> str | None:
     match node:
         case ast.Constant(value=str(name)) | ast.Name(id=name) | ast.Attribute(attr=name):
             return name
         case ast.Call(func=inner) | ast.Subscript(value=inner):
-            return _name_in(inner)
+            return name_in(inner)
         case ast.Lambda():
             return "lambda"
     return None

@@ -7,7 +7,9 @@ The record that `progress` reads goes into the metadata of the output that shows
 Printed text has no metadata, so those records go into an empty output at the end of the cell.
 """
 
+import hashlib
 import sys
+import time
 import weakref
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -16,6 +18,7 @@ from types import FrameType
 from typing import Any
 
 from lifekit._base.kernel import kernel_shell
+from lifekit._display.jupyter import cell_source
 from lifekit.exercises._feedback import Feedback
 from lifekit.exercises._identity import Identity
 
@@ -44,6 +47,12 @@ def judge_and_show(
     if _cell.end not in shell.events.callbacks["post_execute"]:
         shell.events.register("post_execute", _cell.end)
     return _cell.add(feedback, identify(sys._getframe(2)))
+
+
+def digest(source: str) -> str:
+    """Return a fingerprint of a cell's text, by which a later edit can be seen."""
+    lines = source.strip().splitlines()
+    return hashlib.sha256(ascii(lines).encode()).hexdigest()[:16]
 
 
 @dataclass
@@ -86,7 +95,13 @@ class _RunningCell:
         self.shown_for_it = 0
 
     def add(self, feedback: Feedback, identity: Identity) -> Feedback:
-        record = {**identity._asdict(), "verdict": feedback.verdict, "order": len(self.outputs)}
+        record = {
+            **identity._asdict(),
+            "verdict": feedback.verdict,
+            "order": len(self.outputs),
+            "time": round(time.time(), 3),  # Execution counts start again with each kernel.
+            "cell": digest(cell_source()),
+        }
         output = _Output(feedback, record)
         self.outputs.append(output)
         in_notebook = _NotebookFeedback(**vars(feedback), output=output)

@@ -1,12 +1,10 @@
 """Notebooks that are really run and saved: what each shows, and what `progress` makes of it."""
 
 import re
-import warnings
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 
 from lifekit.exercises import progress
 
@@ -79,6 +77,9 @@ CASES = {
         [],
     ),
     "a second try": (['check("warm-up", 5)', RIGHT], "✗✓", 1, []),
+    "a worse try": ([RIGHT, 'check("warm-up", 5)'], "✓✗", 0, ["warm-up"]),
+    "a loop of tries": (["for n in range(3):\n    check(even, n)"], "✓✗✓", 1, []),
+    "a faulty judge": (["check(str, 1)"], "⚠", 0, ["str"]),
     "rule on a second line": (
         ["check_step(broken)", 'check_step(\n    broken,\n    rule="HighLife",\n)'],
         "✗✗",
@@ -114,14 +115,13 @@ def executed():
         name: nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code) for code in cells])
         for name, (cells, *_) in {"setup": ([SETUP],), **CASES}.items()
     }
-    client = NotebookClient(notebooks["setup"], timeout=120)
+    client = NotebookClient(notebooks["setup"], timeout=120, allow_errors=True)
     with client.setup_kernel():
         for client.nb in notebooks.values():
-            try:
-                for index, cell in enumerate(client.nb.cells):
-                    client.execute_cell(cell, index, execution_count=index + 1)
-            except CellExecutionError:
-                continue
+            for index, cell in enumerate(client.nb.cells):
+                client.execute_cell(cell, index, execution_count=index + 1)
+                if any(output.output_type == "error" for output in cell.outputs):
+                    break
     return notebooks
 
 
@@ -135,19 +135,17 @@ def shown(notebook):
 
 def marks_of(notebook, folder):
     nbformat.write(notebook, folder / "homework.ipynb")
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        table = progress(folder)
-    return table.iloc[0].tolist(), [str(warning.message) for warning in caught]
+    table = progress(folder)
+    return table.iloc[0].tolist(), "(not run)" in table._repr_html_()
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_each_verdict_is_shown_once_and_counted(case, executed, tmp_path):
     _, signs, correct, to_do = CASES[case]
-    assert "".join(re.findall("[✓✗○]", shown(executed[case]))) == signs
-    marks, warned = marks_of(executed[case], tmp_path)
+    assert "".join(re.findall("[✓✗○⚠]", shown(executed[case]))) == signs
+    marks, says_not_run = marks_of(executed[case], tmp_path)
     assert marks == [correct, correct + len(to_do), to_do]
-    assert bool(warned) == (case in NOT_RUN)
+    assert says_not_run == (case in NOT_RUN)
 
 
 def test_a_check_on_the_last_line_is_the_cells_one_value(executed):
@@ -160,14 +158,15 @@ def test_a_long_loop_says_what_it_holds_back(executed):
     assert shown(executed["a long loop"]).endswith("Verdicts not shown here: 21.")
 
 
-def test_an_error_that_stops_run_all_is_named_with_the_checks_below_it(executed, tmp_path):
-    _, [warning] = marks_of(executed["run all stops"], tmp_path)
-    assert "'homework.ipynb', these checks were not run" in warning
-    assert "doublings" in warning and "ZeroDivisionError" in warning and "warm-up" not in warning
+@pytest.mark.parametrize("source", ["", f"# Edited.\n{RIGHT}", 'check("warm-up", 5)'])
+def test_a_verdict_stops_counting_when_its_cell_is_edited(source, executed, tmp_path):
+    notebook = nbformat.from_dict(executed["a second try"])
+    notebook.cells[1].source = source
+    assert marks_of(notebook, tmp_path) == ([0, 1, ["warm-up"]], True)
 
 
-@pytest.mark.parametrize("source", ["", 'check("warm-up", 5)\ncheck("doublings", 40)'])
-def test_a_verdict_keeps_its_identity_when_its_cell_is_edited(source, executed, tmp_path):
-    notebook = nbformat.from_dict(executed["in order"])
-    notebook.cells[0].source = source
-    assert marks_of(notebook, tmp_path) == ([1, 2, ["doublings"]], [])
+def test_the_newest_verdict_counts_though_a_new_kernel_numbers_cells_from_one(executed, tmp_path):
+    notebook = nbformat.from_dict(executed["a worse try"])
+    notebook.cells.reverse()
+    notebook.cells[1].execution_count = 50
+    assert marks_of(notebook, tmp_path) == ([0, 1, ["warm-up"]], False)

@@ -16,7 +16,7 @@ import pytest
 import lifekit
 from lifekit._cli.lab import copy_lessons
 from lifekit.exercises import check, progress
-from lifekit.exercises._marks import write_csv
+from lifekit.exercises._notebook_files import write_csv
 
 RIGHT, WRONG, BLANK = (repr(check("warm-up", answer)) for answer in (4, 5, ...))
 ERROR = {"output_type": "error", "ename": "AssertionError"}
@@ -54,8 +54,7 @@ def test_a_notebook_of_the_first_release(tmp_path):
 def test_a_notebook_of_the_second_release(tmp_path):
     """That release ran the file. It showed no verdict for the last check, so none was saved."""
     shutil.copy(Path(__file__).with_name("second-release.json"), tmp_path / "homework.ipynb")
-    with pytest.warns(UserWarning, match="were not run, and count as to do: sample-size[.]"):
-        marks = progress(tmp_path).iloc[0].tolist()
+    marks = progress(tmp_path).iloc[0].tolist()
     to_do = ["doublings", "even (2)", "my_step Seeds", "cross-list-search", "sample-size"]
     assert marks == [5, 10, to_do]
 
@@ -80,7 +79,13 @@ def test_a_class(tmp_path, monkeypatch):
         ([cell("%time 1\nlk.exercises.check(\n    'a',\n    1,\n)", value(RIGHT))], 1, []),
         ([cell('print(said)\ncheck("a", 1)', printed(RIGHT), value(WRONG))], 0, ["a"]),
         ([cell('check("a", 1)\ncheck("b", 1)', value(RIGHT))], 1, ["a"]),
-        ([cell('check("a", 1)', value(RIGHT)), cell('check("a", 2)', value(WRONG))], 1, []),
+        (
+            [cell('check("a", 1)', value(RIGHT)), cell('check("a", 2)', value(WRONG), ran=2)],
+            0,
+            ["a"],
+        ),
+        ([cell('check("a", 1)', value(RIGHT), ran=3), cell('check("a", 2)', value(WRONG))], 1, []),
+        ([cell('check("a", 1)', value(RIGHT)), cell('check("a", 2)', ran=None)], 1, []),
         ([cell('# check("a", 1)\ncheck(homework.mine, 1)', value(WRONG))], 0, ["mine"]),
         ([cell('said = check("a", 1)\nsaid', value(RIGHT))], 1, []),
         (
@@ -107,7 +112,6 @@ def test_a_class(tmp_path, monkeypatch):
         ([cell('check_step(on_array(f, 8), rule="Life:T8")', value(WRONG))], 0, ["f Life:T8"]),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*not run")
 def test_verdicts_go_to_their_own_exercises(tmp_path, cells, correct, to_do):
     save(tmp_path / "1.ipynb", *cells)
     assert progress(tmp_path).iloc[0].tolist() == [correct, correct + len(to_do), to_do]
@@ -132,11 +136,10 @@ def test_no_notebooks_and_no_folder(tmp_path):
             progress(folder)
 
 
-@pytest.mark.filterwarnings("ignore:.*not run")
 def test_names_stay_text_in_the_csv(tmp_path):
     for name in ("=1+1", "@x", "-1", "a,b", "Łukasz"):
         save(tmp_path / f"{name}.ipynb", cell('check("+2\x1b", 1)'))
-    write_csv(tmp_path, file := io.StringIO())
+    write_csv(progress(tmp_path), file := io.StringIO())
     header, *rows = csv.reader(io.StringIO(file.getvalue()))
     assert header == ["notebook", "correct", "total", "to_do"]
     names = ["'-1", "'=1+1", "'@x", "a,b", "Łukasz"]
@@ -150,25 +153,31 @@ def test_no_control_character_reaches_the_terminal(tmp_path, capsys):
     (tmp_path / f"damaged{hostile}.ipynb").write_text("")
     with pytest.warns(UserWarning) as caught:
         print(progress(tmp_path), *(warning.message for warning in caught))
-        write_csv(tmp_path, sys.stdout)
+        write_csv(progress(tmp_path), sys.stdout)
     printed = capsys.readouterr().out
-    assert printed.count("\\u202e") >= 7
+    assert printed.count("\\u202e") >= 5
     assert printed.replace("\n", "").isprintable()
 
 
-def test_fresh_lessons_give_no_warning_and_answers_that_never_ran_give_one(tmp_path):
-    copy_lessons(tmp_path, solutions=False)
+def test_the_start_page_gets_no_warning(tmp_path):
+    copy_lessons(tmp_path, solutions=True)
+    save(tmp_path / "mine.ipynb", cell('check("a", 1)', ran=None))
     with warnings.catch_warnings(action="error"):
         table = progress(tmp_path)
     assert table.loc["02-write-life-yourself.ipynb"].tolist()[:2] == [0, 5]
-    for name in ("ana", "ben"):
-        save(tmp_path / f"{name}.ipynb", cell('check("a", 1)', ran=None))
-    with pytest.warns(UserWarning, match="not run.*'ana.ipynb', 'ben.ipynb'") as caught:
+    assert table.loc["solutions/02-write-life-yourself.ipynb", "total"] == 5
+
+
+@pytest.mark.parametrize(
+    ("names", "title"), [(["ana/1", "ben/1"], "no heading"), (["ana", "ben"], "# Homework")]
+)
+def test_copies_with_different_totals_point_to_mark(tmp_path, names, title):
+    save(tmp_path / f"{names[0]}.ipynb", text(title), cell('check("a", 1)'))
+    save(tmp_path / f"{names[1]}.ipynb", text(title), cell('check("a", 1)\ncheck("b", 1)'))
+    with pytest.warns(UserWarning, match="'ana.*'ben.*different totals.*use mark"):
         progress(tmp_path)
-    assert len(caught) == 1
 
 
-@pytest.mark.filterwarnings("ignore:.*not run")
 def test_a_notebook_shows_the_lessons_titles_uncut_and_the_table_keeps_the_names(tmp_path):
     long = "a title that is far longer than what pandas shows of an entry"
     save(

@@ -11,14 +11,14 @@ from lifekit.exercises._feedback import one_line
 _LINE_BREAK = "\N{LINE SEPARATOR}"  # pandas leaves it as it is, and `one_line` lets none through.
 
 
-class MarksTable(pd.DataFrame):
+class ProgressTable(pd.DataFrame):
     """A DataFrame that shows `to_do` uncut, and in a notebook with the lessons' own titles.
 
     Only its display differs. Any table that is made from it is a plain DataFrame.
     """
 
     _metadata = ["titles"]  # noqa: RUF012  # This tells pandas that it is no column.
-    titles: Mapping[tuple[str, str], str] = {}  # by the names of the notebook and the exercise
+    titles: Mapping[str, Mapping[str, str]] = {}  # by notebook, and then by exercise
 
     def __repr__(self) -> str:
         text = self.to_string()
@@ -36,5 +36,5 @@ class MarksTable(pd.DataFrame):
     def _titled(self, notebook: object, to_do: object) -> Any:
         if not isinstance(to_do, list):  # A teacher has put something else in the column.
             return to_do
-        titles = [self.titles.get((str(notebook), name), str(name)) for name in to_do]
-        return _LINE_BREAK.join(map(one_line, titles))
+        titles = self.titles.get(str(notebook), {})
+        return _LINE_BREAK.join(one_line(titles.get(name, str(name))) for name in to_do)

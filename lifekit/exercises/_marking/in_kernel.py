@@ -1,0 +1,115 @@
+"""The part of `mark` that runs in a student's kernel, where statements.py's code calls it.
+
+The handout runs first, in a folder and a namespace of its own. So nothing that the student edits
+can reach its judges, and none of the teacher's solutions can reach her.
+"""
+
+import builtins
+import json
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from lifekit._base.kernel import kernel_shell
+from lifekit.exercises._feedback import Feedback, Verdict
+from lifekit.exercises._judging import check
+from lifekit.exercises._step import check_step
+
+NAME = "_lifekit_marking"  # under which the statements find the Marking
+
+Judge = Callable[[Any], Feedback]
+Variables = dict[str, Any]
+
+_STATES: dict[Verdict, str] = {
+    "Correct": "correct",
+    "Not yet": "not yet",
+    "Not attempted": "not attempted",
+    "Check failed": "error",
+}
+
+
+class Marking:
+    """The judges of the handout, and the file to which each result is added as soon as it is in."""
+
+    def __init__(self, results: str, students_variables: list[str]) -> None:
+        self._results = Path(results)
+        self._students_variables = students_variables
+        self._hers: Variables = kernel_shell().user_ns
+        self._handouts: Variables = {"__name__": "__main__"}
+        self._running = self._handouts
+        # A check in a loop has a judge for each time around, with the variables of that moment.
+        self._judges: dict[int, list[tuple[Judge, Variables]]] = defaultdict(list)
+        self._judged: set[int] = set()
+        setattr(builtins, NAME, self)
+        # IPython's own `exit` ends the kernel a little later, under some blameless statement.
+        self._hers.update(exit=sys.exit, quit=sys.exit)
+        # An endless loop could print until the memory is full.
+        sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
+
+    def check(self, exercise: Any) -> Judge:
+        return partial(check, exercise)
+
+    def check_step(self, rule: str) -> Judge:
+        return partial(check_step, rule=rule)
+
+    def run_handout(self, code: str) -> None:
+        before = set(self._hers)
+        try:
+            exec(compile(code, "<handout>", "exec"), self._handouts)
+        finally:
+            for name in self._hers.keys() - before:  # A magic such as %run has put it there.
+                self._handouts[name] = self._hers.pop(name)
+
+    def keep(self, number: int, judge: Judge) -> bool:
+        variables = dict(self._handouts)
+        for name in self._students_variables:
+            variables.pop(name, None)
+        self._judges[number].append((judge, variables))
+        self._write(number, "has judge")
+        return True
+
+    def turn_to_student(self, handouts_folder: str, her_folder: str) -> None:
+        """Make her imports find her own files, though the handout's may have the same names."""
+        for name, module in list(sys.modules.items()):
+            if Path(getattr(module, "__file__", None) or "").is_relative_to(handouts_folder):
+                del sys.modules[name]
+        sys.path[:] = [entry for entry in sys.path if not entry.startswith(handouts_folder)]
+        sys.path_importer_cache.clear()
+        os.chdir(her_folder)
+        self._running = self._hers
+
+    def judge(self, number: int, judge: Judge, answer: Any) -> Feedback:
+        feedback = judge(answer)
+        self._judged.add(number)
+        self._write(number, _STATES[feedback.verdict])
+        return feedback
+
+    def judge_as_handout(self, number: int, hers: Callable[[], Judge], answer: Any) -> Feedback:
+        judges = self._judges[number]
+        judge, variables = judges.pop(0) if len(judges) > 1 else judges[0]
+        self._handouts.clear()
+        self._handouts.update(self._hers | variables)
+        feedback = self.judge(number, judge, answer)
+        with suppress(Exception):  # She may have deleted her copy of the judge.
+            if not feedback and hers()(answer):
+                self._write(number, "judges differ")
+        return feedback
+
+    def forget(self, names: list[str]) -> None:
+        """Unset what a failed statement was to set, so that no earlier answer passes for it."""
+        for name in names:
+            self._running.pop(name, None)
+
+    def stopped(self, number: int, state: str, is_in_loop: bool) -> None:
+        """Note that the statement around a check has failed, unless its verdict was in by then."""
+        if is_in_loop or number not in self._judged:
+            self._write(number, state)
+
+    def _write(self, number: int, result: str) -> None:
+        with self._results.open("a", encoding="utf-8") as file:
+            print(json.dumps([number, result]), file=file)
