@@ -1,9 +1,9 @@
 """The two backends of engines, portable and compiled, and when to change from one to the other.
 
-The portable backend, in NumPy and plain Python, is ready at once. The compiled one is some fifty
-times as fast, but loading numba takes about a second. So a process starts with the portable one,
-and loads the compiled one once the portable one has cost that second, or is about to. A small job
-then never waits for numba, and a large one loses a second at most.
+The portable backend, in NumPy and plain Python, is ready at once, so a process starts with it. The
+compiled one is many times as fast, but loading numba takes about a second. That makes it a
+shortcut in the sense of choice.py: it is loaded once the portable one has cost that second, or is
+about to.
 
 The invariant is that the backend changes at most once in a process. If numba is missing, disabled
 or broken, the portable backend is the final one, and the user is told so once.
@@ -24,6 +24,7 @@ from typing import NamedTuple
 from lifekit._base.interrupts import shielded
 from lifekit._base.progress import notice_stream
 from lifekit._base.rule import LIFE
+from lifekit._life.engines.choice import COMPILING_PERCENT, LOADING, Shortcut
 from lifekit._life.engines.hashlife_base import HashLifeEngine
 from lifekit._life.engines.interfaces import TileEngine
 from lifekit._life.engines.portable import hashlife, tiles
@@ -38,15 +39,13 @@ class Backend(NamedTuple):
 
 PORTABLE = Backend(tiles.Tiles, hashlife.HashLife, set_work=500)
 
-# Costs, in the rough nanoseconds of interfaces.py.
-LOADING = 1_000_000_000  # of importing numba and reading the kernels from its cache
 # Work below a millisecond isn't added up. It is never felt, so however many small steps a lesson
 # takes, they are no reason to make it wait for numba.
 _NEGLIGIBLE = 1_000_000
 
 _final: Backend | None = None  # once numba is loaded, or known to be of no use
 _problem: str | None = None  # why numba is of no use
-_spent = 0  # on work that the compiled backend would have sped up
+_shortcut = Shortcut(COMPILING_PERCENT)
 _loading = threading.Lock()  # held while numba loads
 _background: threading.Thread | None = None  # that loads it while nobody waits
 _awaited = False  # whether any caller has waited for it
@@ -65,7 +64,7 @@ def choose(forecast: int) -> Backend:
         return _final
     if _why_absent():
         return load()
-    if _spent + forecast < LOADING:
+    if not _shortcut.pays(LOADING, forecast):
         return PORTABLE
     if getattr(_this_thread, "must_not_wait", False):
         return _load_in_background()
@@ -105,11 +104,10 @@ def _load_in_background() -> Backend:
     return current()
 
 
-def charge(cost: int) -> None:
+def add_cost(cost: int) -> None:
     """Note what a stretch of work cost."""
-    global _spent
     if cost > _NEGLIGIBLE:
-        _spent += cost
+        _shortcut.plain_cost += cost
 
 
 def problem() -> str | None:

@@ -49,7 +49,7 @@ _MOST_TILES = 1 << 32
 _MEMORY_DIVISOR = 8
 _FORGETTABLE_LEVEL = 10
 
-# Costs, in the rough nanoseconds of interfaces.py.
+# Costs, in the rough nanoseconds of choice.py.
 _CURVE_COST = 50_000  # of the NumPy calls that make one curve
 _GENERATION_COST = 20  # of each generation in it
 _RESULTS_PER_SMALLEST_CURVE = 3  # Stepping and measuring one costs as much as this many results.
@@ -75,21 +75,21 @@ class Curves:
         self._short_curves: dict[int, Curve] = {}
         self._long_curves: OrderedDict[int, Curve] = OrderedDict()  # least recently used first
         self._free_bytes = memory.memory_cap() // _MEMORY_DIVISOR
-        self._spent_on_curves = 0
-        self._limit = 0  # on `spent`, in this leap
+        self._cost_of_curves = 0
+        self._limit = 0  # on `cost`, in this leap
 
     @property
-    def spent(self) -> int:
-        return self._spent_on_curves + self.hashlife.spent
+    def cost(self) -> int:
+        return self._cost_of_curves + self.hashlife.cost
 
-    def leap(self, generations: int, budget: int) -> Counts:
+    def leap(self, generations: int, limit: int) -> Counts:
         """Go on by up to LENGTH generations, and return the next LENGTH rows.
 
-        If that takes too much work or memory, or too large numbers, it raises BudgetExceeded.
-        HashLife's root is then still where it was.
+        If that costs over `limit`, or takes too much memory or too large numbers, it raises
+        BudgetExceeded. HashLife's root is then still where it was.
         """
         hashlife = self.hashlife
-        self._limit = self.spent + budget
+        self._limit = self.cost + limit
         if hashlife.level > _HIGHEST_LEVEL or hashlife.totals().tiles > _MOST_TILES:
             raise BudgetExceeded
         top, reach = hashlife.padded_root(LENGTH)
@@ -97,8 +97,8 @@ class Curves:
         x, y = (start - (1 << reach) for start in hashlife.corner)  # the corner of top's center
 
         hashlife.start_leap(generations)
-        while not hashlife.advance(budget):
-            if self.spent > self._limit:
+        while not hashlife.advance(limit):
+            if self.cost > self._limit:
                 raise BudgetExceeded
         return _as_rows(curve, x, y)
 
@@ -108,7 +108,7 @@ class Curves:
         """Return the pieces whose centers tile the center of `top`, without the empty one."""
         nodes = {top: _Copies(1, [0, 0, 0, 0])} if top else {}
         for level in range(top_level, _PIECE_LEVEL, -1):
-            self._spent_on_curves += _CURVE_COST * len(nodes)
+            self._cost_of_curves += _CURVE_COST * len(nodes)
             nodes = self._split(nodes, level)
         return nodes
 
@@ -135,7 +135,7 @@ class Curves:
             whole[_SUMS] += copies.number * part[_SUMS]
             edges = part[_EDGES] + np.array(copies.shifts, np.int64)[:, None]
             np.minimum(whole[_EDGES], edges, out=whole[_EDGES])
-            self._spent_on_curves += _CURVE_COST
+            self._cost_of_curves += _CURVE_COST
         return whole
 
     # The curve of one node
@@ -149,7 +149,7 @@ class Curves:
                 curve = self._curve_by_stepping(node)
             else:
                 curve = self._curve_from_quarters(node, level)
-            self._spent_on_curves += _CURVE_COST + _GENERATION_COST * curve.shape[1]
+            self._cost_of_curves += _CURVE_COST + _GENERATION_COST * curve.shape[1]
             self._make_room(curve.nbytes)
         known[node] = curve
         return curve
@@ -180,14 +180,14 @@ class Curves:
     def _quarters(self, node: int, level: int, generations: int) -> list[int]:
         """Return the four nodes whose centers tile this node's center, that much later."""
         hashlife = self.hashlife
-        work_limit = (self._limit - self._spent_on_curves) // hashlife.result_cost
+        work_limit = (self._limit - self._cost_of_curves) // hashlife.result_cost
         futures = []
         for square in hashlife.nine_squares(node):
             future = hashlife.future(square, level - 1, generations, work_limit)
             if future is None:
                 raise BudgetExceeded
             futures.append(future)
-        if self.spent > self._limit:
+        if self.cost > self._limit:
             raise BudgetExceeded
         return hashlife.four_squares(futures)
 
@@ -205,7 +205,7 @@ class Curves:
         low, high = extent(np.array(projections(after[alive])))
         curve[MIN_X:MAX_X, alive] = low
         curve[MAX_X:, alive] = -high
-        self._spent_on_curves += _RESULTS_PER_SMALLEST_CURVE * self.hashlife.result_cost
+        self._cost_of_curves += _RESULTS_PER_SMALLEST_CURVE * self.hashlife.result_cost
         return curve
 
 

@@ -7,7 +7,7 @@ computed once and kept. compiled/hashlife_kernel.py draws how. Node 0 is the emp
 level.
 
 A leap is one pass over any number of generations: `start_leap` sets it up, and `advance` works at
-it for a moment at a time. The root stays in the table between leaps, so the next leap and a row of
+it, briefly each time. The root stays in the table between leaps, so the next leap and a row of
 counts need no snapshot. Levels, coordinates and generations are Python integers here, and so have
 no limit.
 """
@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
 from lifekit._base.rule import Rule
+from lifekit._life.engines.interfaces import LONGEST_CALL
 from lifekit._life.storage import EMPTY, Store, Tree
 
 _SMALLEST_ROOT = 6  # The portable engine's leaves are of level 5, and a root has children.
@@ -56,7 +57,7 @@ class HashLifeEngine(ABC):
     def __init__(self, rule: Rule) -> None: ...
 
     @property
-    def spent(self) -> int:
+    def cost(self) -> int:
         """The cost of all the results so far."""
         return self.work * self.result_cost
 
@@ -84,9 +85,9 @@ class HashLifeEngine(ABC):
             node = self.join(node, 0, 0, 0)
         return self.join(0, 0, 0, node), reach
 
-    def advance(self, budget: int) -> bool:
-        """Go on for a moment, and return whether the leap is done and has become the root."""
-        node = self._resume(max(1, budget // self.result_cost))
+    def advance(self, limit: int) -> bool:
+        """Go on briefly, for `limit` at most. Return whether the leap is done, and is the root."""
+        node = self._resume(max(1, min(limit, LONGEST_CALL) // self.result_cost))
         if node is None:
             return False
         x, y = self.corner

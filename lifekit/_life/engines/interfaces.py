@@ -1,9 +1,5 @@
 """What a tile engine offers a run, whether it is compiled or portable.
 
-An engine never works for longer than "a moment", a few hundredths of a second, before it returns
-to its caller, who can then show progress or be interrupted. Budgets and costs are counted steps,
-weighted in rough nanoseconds, so that no choice of engine depends on a clock.
-
 hashlife_base.py is the counterpart of this file for HashLife.
 """
 
@@ -19,6 +15,10 @@ from lifekit._life.engines import memory
 from lifekit._life.engines.counts import Counts
 from lifekit._life.storage import Store, TileSet, as_tiles
 from lifekit._life.storage.tree import level_for
+
+# An engine works only briefly before it returns to its caller, who can then show progress or be
+# interrupted. This is a cost, in the rough nanoseconds of choice.py.
+LONGEST_CALL = 40_000_000
 
 # What tiles measure along the way, which decides what a row of `measure` holds.
 NOTHING = 0
@@ -56,12 +56,12 @@ class TileEngine(ABC):
         """How many tiles the next generation will step. With none, every other one is the same."""
 
     @abstractmethod
-    def advance_toward(self, generation: int, budget: int = ...) -> bool:
-        """Run for a moment, and return whether it got there."""
+    def advance_toward(self, generation: int, limit: int = LONGEST_CALL) -> bool:
+        """Run briefly, for a cost of `limit` at most, and return whether it got there."""
 
     @abstractmethod
     def measure(self, generations: NDArray[np.int64]) -> Counts:
-        """Run for a moment, and return a row for each of the generations that was reached."""
+        """Run briefly, and return a row for each of the generations that was reached."""
 
     @abstractmethod
     def snapshot(self) -> TileSet:
@@ -82,7 +82,7 @@ class TileEngine(ABC):
         return (per_generation + per_step * awake) * generations
 
     @property
-    def spent(self) -> int:
+    def cost(self) -> int:
         """The cost of all the steps so far."""
         per_generation, per_step = self.costs(self.rule)
         return per_generation * self.generation + per_step * self.work

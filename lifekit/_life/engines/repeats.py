@@ -73,7 +73,7 @@ class RepeatFinder:
         self._random = random.Random(0)
 
     def toward(self, goal: int) -> Iterator[int]:
-        """Work toward a goal, yielding the generation reached, until the backend changes."""
+        """Work until a goal is reached, and keep yielding the generation."""
         state = self._state
         while state.generation < goal:
             if self._cycle and goal - state.generation >= self._cycle.period:
@@ -86,10 +86,7 @@ class RepeatFinder:
                 self._next_checkpoint = None
                 continue
             stop = goal if self._cycle else min(goal, self._next_checkpoint)
-            cost = state.forecast(stop - state.generation)
-            if state.switch_backend_for(cost):
-                return
-            yield from state.step_tiles(stop, cost)
+            yield from state.step_tiles(stop, state.forecast(stop - state.generation))
 
     def _skip_cycles(self, cycle: _Cycle, goal: int) -> None:
         state = self._state

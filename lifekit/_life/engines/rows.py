@@ -9,11 +9,9 @@ ways:
 - HashLife's curves (curves.py) cost the same for each row once they know the pattern. In chaos they
   never get to know it, and cost far more than tiles.
 
-As in chooser.py, only the cost of tiles can be forecast, so curves have to be tried. A trial starts
-with a *credit*, and begins once tiles would cost over four times that. The curves pay for their
-work from the credit, and earn what tiles would have cost for the same rows. They go on until the
-credit runs out, which on a regular pattern is never. Each trial starts with twice the credit of the
-one before.
+So curves are a shortcut, in the sense of choice.py. They go on for as long as they stay within
+their share, which on a regular pattern is to the end. A try that fails takes all that it learned
+with it, so the price of the next one is twice as high.
 
 The invariant is that the run stands at the last row that was counted, whenever `count_from` ends.
 """
@@ -24,6 +22,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifekit._base.errors import LimitError
+from lifekit._life.engines import backends
+from lifekit._life.engines.choice import CURVES_PERCENT, CURVES_PRICE, Shortcut
 from lifekit._life.engines.counts import CHANGES, UNKNOWN, Counts
 from lifekit._life.engines.curves import LENGTH, Curves
 from lifekit._life.engines.interfaces import BOX
@@ -37,17 +37,10 @@ _LEAPS_PER_SINGLE_ROW = 5
 # A step that measures the bounding box costs about three times a plain one.
 _MEASURING_FACTOR = 3
 # The most rows that the tiles are asked for at once. More would be listed in vain, since the tiles
-# return after a moment.
+# return so soon.
 _BATCH_ROWS = 1 << 14
 
-# The credit of the first trial of curves, about what they need to get to know a gun.
-_FIRST_CREDIT = 200_000_000
-# A trial begins once its credit is less than this percentage of what tiles cost in all.
-_TRIAL_PERCENT = 25
-# Curves save up no more than this many times the next trial's credit. So they are soon stopped if a
-# pattern turns chaotic after a long regular time.
-_MOST_CREDITS_SAVED = 4
-# The least that curves cost for each node of a pattern. A trial that can't pay this isn't begun.
+# The least that curves cost for each node of a pattern. A try that can't pay this isn't begun.
 _CURVE_COST_PER_NODE = 10_000
 
 
@@ -58,29 +51,24 @@ class RowCounter:
         self._state = state
         self._generations = generations
         self._tiles_fit = True  # in memory
-        self._tiles_spent = 0
-        self._next_credit = _FIRST_CREDIT
+        self._shortcut = Shortcut(CURVES_PERCENT)
+        self._price = CURVES_PRICE
 
     def count_from(self, first: int) -> Iterator[Counts]:
         """Yield consecutive parts of the table from row `first` on.
 
-        It yields none if that row is far off, if memory runs out, or if a trial of curves fails.
+        It yields none if that row is far off, if memory runs out, or if a try of curves fails.
         `Run.counts` then counts the row by itself, and calls again.
         """
         state = self._state
-        generation_cost = _MEASURING_FACTOR * state.forecast(1)
-        single_row_cost = _LEAPS_PER_SINGLE_ROW * state.backend.hashlife.LEAP
-        widest_gap = max(_CLOSE, single_row_cost // generation_cost)
+        single_row_cost = _LEAPS_PER_SINGLE_ROW * backends.current().hashlife.LEAP
+        widest_gap = max(_CLOSE, single_row_cost // (_MEASURING_FACTOR * state.forecast(1)))
         if self._generations[first] - state.generation > widest_gap:
             return
 
-        rows_left = len(self._generations) - first
-        generations_left = min(self._generations[-1] - state.generation, _CLOSE * rows_left)
-        forecast = generation_cost * generations_left + state.cost_of_loading_tiles()
-        state.switch_backend_for(forecast)
-
-        share = (self._tiles_spent + forecast) * _TRIAL_PERCENT // 100
-        if share > self._next_credit and not state.rule.bounded:
+        # Curves are to be weighed against the tiles that would really count these rows.
+        backends.choose(self._forecast(first))
+        if not state.rule.bounded and self._shortcut.pays(self._price, self._forecast(first)):
             yield from self._by_curves(first)
         elif self._tiles_fit:
             try:
@@ -88,6 +76,13 @@ class RowCounter:
             except LimitError:
                 self._tiles_fit = False
                 state.fall_back()
+
+    def _forecast(self, first: int) -> int:
+        """Return what tiles would cost for the rows from `first` on."""
+        state = self._state
+        rows_left = len(self._generations) - first
+        generations = min(self._generations[-1] - state.generation, _CLOSE * rows_left)
+        return state.cost_of_loading_tiles() + _MEASURING_FACTOR * state.forecast(generations)
 
     def _offsets(
         self, first: int, now: int, widest_gap: int, most: int = _BATCH_ROWS
@@ -108,31 +103,31 @@ class RowCounter:
         return np.array(offsets, np.int64)
 
     def _by_tiles(self, offsets: NDArray[np.int64]) -> Counts:
-        """Return the first of these rows, and as many more as the tiles count in a moment."""
-        tiles = self._state.tiles(BOX)
+        """Return the first of these rows, and as many more as the tiles count in one call."""
+        tiles = self._state.tiles(int(offsets[-1]), BOX)
         stops = offsets + tiles.generation
         part = tiles.measure(stops)
-        # If the moment ended between two rows, go on to the next one.
+        # If the call ended between two rows, go on to the next one.
         while len(part) == 0 or tiles.generation > stops[len(part) - 1]:
             next_stop = stops[len(part) : len(part) + 1]
             part = np.concatenate([part, tiles.measure(next_stop)])
         stepping_cost = self._state.catch_up()
-        measuring_cost = (_MEASURING_FACTOR - 1) * stepping_cost
-        self._tiles_spent += stepping_cost + measuring_cost
-        self._state.deduct(measuring_cost)
+        self._shortcut.plain_cost += _MEASURING_FACTOR * stepping_cost
+        self._state.add_cost((_MEASURING_FACTOR - 1) * stepping_cost)
         return _with_known_changes(part, offsets)
 
     def _by_curves(self, first: int) -> Iterator[Counts]:
-        """Make one trial of curves, and yield the rows that they count before it ends."""
+        """Try curves, and yield the rows that they count within their share."""
         state = self._state
+        shortcut = self._shortcut
         now = state.generation
-        credit = self._next_credit
-        self._next_credit *= 2
+        forecast = self._forecast(first)
+        self._price *= 2
         if self._generations[first] - now > _CLOSE:
             return
-        if state.snapshot().tree().size * _CURVE_COST_PER_NODE > credit:
+        if state.snapshot().tree().size * _CURVE_COST_PER_NODE > shortcut.limit(forecast):
             return
-        # Curves earn nothing for ash that would be asleep in the tiles.
+        # Curves save nothing for ash that would be asleep in the tiles.
         fraction_awake = min(1, state.awake_tiles() / max(1, state.snapshot().tile_count))
 
         try:
@@ -142,21 +137,23 @@ class RowCounter:
 
         while len(offsets := self._offsets(first, now, _CLOSE, LENGTH)):
             offsets = offsets[offsets <= LENGTH]
-            spent_before = curves.spent
+            cost_before = curves.cost
             try:
-                every_row = curves.leap(int(offsets[-1]), credit)
+                every_row = curves.leap(int(offsets[-1]), shortcut.limit(forecast))
             except (BudgetExceeded, LimitError):
                 break
             finally:
-                state.deduct(curves.spent - spent_before)
+                shortcut.loss += curves.cost - cost_before
+                state.add_cost(curves.cost - cost_before)
             first += len(offsets)
             now += int(offsets[-1])
 
             awake = int(fraction_awake * curves.hashlife.totals().tiles)
             # Every leap but a table's last is about LENGTH generations long.
-            earned = _MEASURING_FACTOR * state.cost_of_stepping(awake, LENGTH)
-            credit -= curves.spent - spent_before
-            credit = min(credit, _MOST_CREDITS_SAVED * self._next_credit) + earned
+            saved = _MEASURING_FACTOR * state.cost_of_stepping(awake, LENGTH)
+            shortcut.loss = max(0, shortcut.loss - saved)
+            shortcut.plain_cost += saved
+            forecast = max(0, forecast - saved)
             yield _with_known_changes(every_row[offsets - 1], offsets)
         if now > state.generation:
             state.set_cells(curves.hashlife.snapshot(), now)

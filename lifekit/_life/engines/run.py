@@ -1,19 +1,9 @@
-"""A run in progress. This is the place to start reading how an engine is chosen.
+"""A run in progress, from which everything above the engines gets its generations.
 
-`Run._toward` makes the first choice, and `Run.counts` adds one for tables:
+choice.py says how its engine is chosen, and state.py keeps track of which engine holds the cells.
 
-    The job                                  Its engines                 Decided in
-    a student's function, or a small job     the set step                here
-    a bounded grid                           tiles, skipping cycles      repeats.py
-    the infinite grid                        tiles or HashLife           chooser.py
-    counts at generations close together     tiles or HashLife's curves  rows.py
-
-The *set step* makes one generation from a Python set of cells, by `Rule.step` or by a student's
-function (sets.py). Tiles and HashLife each come in a portable and a compiled backend, and
-backends.py chooses between those. state.py keeps track of which engine holds the cells.
-
-Every engine is exact, so no choice changes an answer. Work is done by generators, which yield after
-each moment of a few hundredths of a second. That is where a progress bar moves, or a job pauses.
+Work is done by generators, which yield every few hundredths of a second. That is where a progress
+bar moves, or a job pauses.
 """
 
 import time
@@ -29,20 +19,20 @@ from lifekit._base.errors import LimitError
 from lifekit._base.progress import Progress
 from lifekit._base.rule import Rule
 from lifekit._life.engines import backends
-from lifekit._life.engines.chooser import EngineChooser
 from lifekit._life.engines.counts import Counts, TableBuilder, row_of
 from lifekit._life.engines.interfaces import BAND as BAND
 from lifekit._life.engines.interfaces import TRAIL
+from lifekit._life.engines.leaps import Leaper
 from lifekit._life.engines.repeats import RepeatFinder
 from lifekit._life.engines.rows import RowCounter
 from lifekit._life.engines.sets import next_cells_by
 from lifekit._life.engines.state import RunState
 from lifekit._life.storage import CellSet, Store
 
-# `approach` goes in stages, since HashLife has nothing to show until it lands. They grow so fast
-# that the way to 10**30 has only some forty of them.
-_FIRST_STAGE = 1024
-_STAGE_GROWTH = 4
+# `approach` makes stops on the way, since HashLife has nothing to show until it lands. They draw
+# apart so fast that the way to 10**30 has only some forty of them.
+_FIRST_STRIDE = 1024
+_STRIDE_GROWTH = 4
 
 # The most generations in one table of `populations`, which is allocated before it is filled.
 _MOST_POPULATION_ROWS = 1 << 18
@@ -74,13 +64,13 @@ class Run:
         self.rule = rule if using is None else rule.unbounded
         self._using = using
         self._state = RunState(store, self.rule, budget)
-        self._stage = _FIRST_STAGE
+        self._stride = _FIRST_STRIDE
         self.restart(store)
 
     def restart(self, store: Store, generation: int = 0) -> None:
         """Go on from these cells, as that generation. HashLife keeps what it has learned."""
         self._state.set_cells(store, generation)
-        self._strategy: EngineChooser | RepeatFinder | None = None
+        self._strategy: Leaper | RepeatFinder | None = None
         self._paused: _PausedJob | None = None
         self.tile_steps = 0  # how many times `populations` has stepped a tile
 
@@ -100,14 +90,14 @@ class Run:
     def approach(self, generation: int, seconds: float) -> bool:
         """Work toward a generation for about that long, and return whether it was reached.
 
-        It goes in growing stages, so that there is something to show on the way. The next call
-        with the same goal goes on where this one paused.
+        It makes stops, so that there is something to show on the way. The next call with the same
+        goal goes on where this one paused.
         """
         deadline = time.monotonic() + seconds
         if self._paused and self._paused.goal == generation:
             work = self._paused.work
         else:
-            work = self._in_stages(generation)
+            work = self._with_stops(generation)
         with self:
             for _ in work:
                 if time.monotonic() >= deadline and self.generation < generation:
@@ -140,15 +130,14 @@ class Run:
     # Watching every generation, for fate. These are for a rule, not for a student's function.
 
     def populations(self, generation: int, bands: int = 1) -> NDArray[np.int64]:
-        """Run toward a generation for a moment. Return the populations, indexed [step, band].
+        """Run briefly toward a generation. Return the populations, indexed [step, band].
 
         interfaces.py says what a band is. There are at most 2,048, and cells keep to their own.
         """
         state = self._state
         steps = min(generation - self.generation, _MOST_POPULATION_ROWS)
         with self:
-            state.switch_backend_for(state.cost_of_stepping(state.awake_tiles(), steps))
-            tiles = state.tiles(TRAIL, bands)
+            tiles = state.tiles(steps, TRAIL, bands)
             work_before = tiles.work
             table = tiles.measure(np.arange(1, steps + 1, dtype=np.int64) + tiles.generation)
             self.tile_steps += tiles.work - work_before
@@ -163,10 +152,10 @@ class Run:
         """Return those cells, and stop collecting them."""
         return self._state.end_trail()
 
-    # The choice
+    # The plain way, as choice.py calls it
 
     def _toward(self, goal: int) -> Iterator[int]:
-        """Work toward a goal, yielding the furthest generation seen after each moment."""
+        """Work until a goal is reached, and keep yielding the furthest generation seen."""
         state = self._state
         while state.generation < goal:
             if self._suits_set_step(goal):
@@ -194,18 +183,15 @@ class Run:
         self._state.set_cells(CellSet(frozenset(cells)), self.generation + 1)
 
     def _by_engines(self, goal: int) -> Iterator[int]:
-        """Work toward a goal until it is reached or the backend changes."""
         state = self._state
-        # Another run may have loaded the compiled backend meanwhile.
-        state.switch_backend_for(cost=0)
         if self._strategy is None:
-            self._strategy = RepeatFinder(state) if self.rule.bounded else EngineChooser(state)
+            self._strategy = RepeatFinder(state) if self.rule.bounded else Leaper(state)
+        backend = backends.current()
         try:
             yield from self._strategy.toward(goal)
         except LimitError:
             # The compiled backend needs less memory, so the job may still fit there.
-            backends.load()
-            if not state.switch_backend_for(cost=0):
+            if backends.load() is backend:
                 raise
 
     # Ways to use `_toward`
@@ -214,12 +200,12 @@ class Run:
         for reached in self._toward(goal):
             progress.reach(reached)
 
-    def _in_stages(self, goal: int) -> Iterator[int]:
+    def _with_stops(self, goal: int) -> Iterator[int]:
         while self.generation < goal:
-            stop = min(goal, self.generation + self._stage)
+            stop = min(goal, self.generation + self._stride)
             yield from self._toward(stop)
             if stop < goal:
-                self._stage *= _STAGE_GROWTH
+                self._stride *= _STRIDE_GROWTH
             yield stop
 
     def _row(self, generation: int, previous: int | None, progress: Progress) -> tuple[int, ...]:

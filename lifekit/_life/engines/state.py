@@ -12,7 +12,8 @@ The invariant is that the cells of `generation` are in at least one of three pla
 An error or an interrupt can leave an engine half changed, but never a snapshot. So the latest
 snapshot is also the place to fall back to.
 
-All costs are in the unit of interfaces.py: counted work, weighted in rough nanoseconds.
+`tiles` and `hashlife` hand out the engines. Each asks backends.py which backend suits the work that
+is coming, and replaces an engine of the other one. So nothing else has to mind a change of backend.
 """
 
 from collections.abc import Generator
@@ -38,7 +39,6 @@ class RunState:
     def __init__(self, store: Store, rule: Rule, budget: int | None = None) -> None:
         self.rule = rule
         self._budget = budget  # what is left of it
-        self.backend = backends.current()
         self._hashlife: HashLifeEngine | None = None
         self.set_cells(store, 0)
 
@@ -57,29 +57,9 @@ class RunState:
         self._hashlife = None
         self.set_cells(self._snapshot, self._snapshot_generation)
 
-    def switch_backend_for(self, cost: int) -> bool:
-        """Switch to the backend that suits work of that cost. Return whether that was a change.
-
-        A change keeps the cells and drops both engines. With a cost of 0, it only takes up a
-        backend that is loaded already.
-        """
-        backend = backends.choose(cost)
-        if backend is self.backend:
-            return False
-        if self._collecting_trail:  # The trail is in the tiles, and would be lost with them.
-            return False
-        self.set_cells(self.snapshot(), self.generation)
-        self._hashlife = None
-        self.backend = backend
-        return True
-
-    def charge(self, cost: int) -> None:
-        """Note what a stretch of stepping or leaping cost."""
-        backends.charge(cost)
-        self.deduct(cost)
-
-    def deduct(self, cost: int) -> None:
-        """Take a cost from the run's budget, if it has one, and raise once that is used up."""
+    def add_cost(self, cost: int) -> None:
+        """Note what a stretch of work cost, and raise if that uses up the run's budget."""
+        backends.add_cost(cost)
         if self._budget is not None:
             self._budget -= cost
             if self._budget < 0:
@@ -124,7 +104,7 @@ class RunState:
 
     def cost_of_stepping(self, tiles: int, generations: int) -> int:
         """Return the cost of stepping so many tiles for so many generations."""
-        return self.backend.tiles.forecast(tiles, generations, self.rule)
+        return backends.current().tiles.forecast(tiles, generations, self.rule)
 
     def forecast(self, generations: int) -> int:
         """Return what tiles would cost for so many generations, if as many stay awake as now."""
@@ -134,44 +114,48 @@ class RunState:
     def cost_of_loading_tiles(self) -> int:
         if self._tiles:
             return 0
-        return self.backend.tiles.LOAD * self.awake_tiles()
+        return backends.current().tiles.LOAD * self.awake_tiles()
 
-    def tiles(self, measuring: int = NOTHING, bands: int = 1) -> TileEngine:
-        """Return tiles that hold the cells. After stepping them, call `catch_up`."""
-        if self._tiles and (measuring == NOTHING or (measuring, bands) == self._tile_options):
-            return self._tiles
-        self._tiles = self.backend.tiles(self.snapshot(), self.rule, measuring, bands)
+    def tiles(self, generations: int, measuring: int = NOTHING, bands: int = 1) -> TileEngine:
+        """Return tiles that hold the cells, and suit a run of so many generations."""
+        backend = backends.choose(self.cost_of_loading_tiles() + self.forecast(generations))
+        tiles = self._tiles
+        # A trail is in the tiles, so it keeps them from being replaced by another backend's.
+        suitable = isinstance(tiles, backend.tiles) or self._collecting_trail
+        if tiles and suitable and (not measuring or (measuring, bands) == self._tile_options):
+            return tiles
+        self._tiles = backend.tiles(self.snapshot(), self.rule, measuring, bands)
         self._tile_options: tuple[int, int] = (measuring, bands)
         self._tile_origin = self.generation  # Tiles count their generations from 0.
-        self._tile_cost = 0  # what they had spent at the last `catch_up`
+        self._tile_cost = 0  # what they had cost at the last `catch_up`
         return self._tiles
 
     def catch_up(self) -> int:
         """Move `generation` to where the tiles are, and return what their steps cost."""
         assert self._tiles
         self.generation = self._tile_origin + self._tiles.generation
-        cost = self._tiles.spent - self._tile_cost
-        self._tile_cost = self._tiles.spent
-        self.charge(cost)
+        cost = self._tiles.cost - self._tile_cost
+        self._tile_cost = self._tiles.cost
+        self.add_cost(cost)
         return cost
 
-    def step_tiles(self, goal: int, turn: int) -> Generator[int, None, int]:
-        """Step toward a goal, until that has cost a `turn`. Return the cost.
+    def step_tiles(self, goal: int, limit: int) -> Generator[int, None, int]:
+        """Step toward a goal until that has cost `limit`, and keep yielding the generation.
 
-        It yields the generation after each moment.
+        Return the cost.
         """
-        tiles = self.tiles()
-        spent = 0
-        while self.generation < goal and spent < turn:
+        cost = 0
+        while self.generation < goal and cost < limit:
+            tiles = self.tiles(goal - self.generation)
             if not tiles.awake:
                 # Sleeping tiles have period 2, so any even number of generations can be skipped.
                 self.skip((goal - self.generation) // 2 * 2)
             try:
-                tiles.advance_toward(goal - self._tile_origin, turn - spent)
+                tiles.advance_toward(goal - self._tile_origin, limit - cost)
             finally:
-                spent += self.catch_up()
+                cost += self.catch_up()
             yield self.generation
-        return spent
+        return cost
 
     def skip(self, generations: int) -> None:
         """Move on by a number of generations after which the cells are the same."""
@@ -185,7 +169,7 @@ class RunState:
         """Begin to collect every cell that lives from now on."""
         tiles = self._tiles
         if not tiles or tiles.measuring != TRAIL:
-            tiles = self.tiles(TRAIL)
+            tiles = self.tiles(0, TRAIL)
         tiles.start_trail()
         self._collecting_trail = True
 
@@ -199,7 +183,7 @@ class RunState:
 
     def cost_of_starting_hashlife(self) -> int:
         """Return what a leap from here costs besides its work: the cells going in and out."""
-        costs = self.backend.hashlife
+        costs = backends.current().hashlife
         nodes = self._snapshot.size
         if self._in_hashlife:
             return costs.LEAP + costs.NODE * nodes // _SNAPSHOT_DISCOUNT
@@ -207,18 +191,22 @@ class RunState:
             return costs.START + costs.NODE * nodes
         # The tiles may have grown far past the snapshot, and must first be read out into a tree.
         nodes = max(nodes, _NODES_PER_TILE * self._tiles.awake)
-        reading = self.backend.tiles.LOAD * self._tiles.awake
+        reading = backends.current().tiles.LOAD * self._tiles.awake
         return costs.START + costs.NODE * nodes + reading
 
-    def hashlife(self) -> HashLifeEngine:
-        """Return this run's HashLife, whose root may be of an earlier generation."""
-        if self._hashlife is None:
-            self._hashlife = self.backend.hashlife(self.rule)
+    def hashlife(self, cost: int) -> HashLifeEngine:
+        """Return a HashLife that suits work of that cost. Its root may be of an earlier time."""
+        backend = backends.choose(cost)
+        if not isinstance(self._hashlife, backend.hashlife):
+            if self._hashlife:  # The cells may be nowhere else.
+                self.set_cells(self.snapshot(), self.generation)
+            self._hashlife = backend.hashlife(self.rule)
         return self._hashlife
 
     def start_leap(self, goal: int) -> None:
         """Aim HashLife from the cells now at a goal. When it gets there, call `finish_leap`."""
-        hashlife = self.hashlife()
+        hashlife = self._hashlife
+        assert hashlife
         if not self._in_hashlife:
             store = self.snapshot()
             self._root_generation = None  # If loading fails, the root is of no generation.
@@ -236,5 +224,6 @@ class RunState:
 
     def _totals(self) -> Totals:
         if self._root_totals is None:
-            self._root_totals = self.hashlife().totals()
+            assert self._hashlife
+            self._root_totals = self._hashlife.totals()
         return self._root_totals

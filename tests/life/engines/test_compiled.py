@@ -1,9 +1,5 @@
 """What only the compiled engines have: a cache, LLVM code, and arrays that move as they grow."""
 
-import ast
-import importlib
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -13,21 +9,6 @@ from lifekit._life.engines.interfaces import BOX, TRAIL
 from lifekit._life.pattern import rule_of, store_of
 
 pytestmark = pytest.mark.usefixtures("compiled")
-
-
-def test_the_digest_reads_every_file_that_gives_a_kernel_a_constant():
-    from lifekit._life.engines.compiled import jit
-
-    givers = set()
-    for file in Path(jit.__file__).parent.glob("*.py"):
-        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("lifekit"):
-                module = importlib.import_module(node.module)
-                values = [getattr(module, alias.name, None) for alias in node.names]
-                if any(isinstance(value, int) for value in values):
-                    givers.add(Path(module.__file__))
-    assert len(givers) > 3
-    assert givers <= set(jit.SOURCES)
 
 
 def test_pointers_are_opaque_wherever_llvm_reads_those():

@@ -171,7 +171,8 @@ def test_a_run_that_must_not_wait_goes_on_while_numba_loads(compiled):
         "    release.set()\n"
         "    backends._background.join()\n"
         "    going.advance(5206)\n"
-        "print(going._state.backend is backends.PORTABLE, going.snapshot().population)"
+        "engine = going._state._tiles or going._state._hashlife\n"
+        "print('portable' in type(engine).__module__, going.snapshot().population)"
     )
     assert output.split() == ["None", "False", "633"]
 

@@ -19,9 +19,8 @@ from lifekit._life.engines import rows
 )
 def test_curves_count_as_tiles_do(name, rule, shift, generations, monkeypatch):
     start = pattern(name).with_rule(rule).shift(shift, -shift)
-    monkeypatch.setattr(rows, "_TRIAL_PERCENT", 0)
+    monkeypatch.setattr(rows, "CURVES_PERCENT", 0)
     expected = history(start, generations)
-    monkeypatch.setattr(rows, "_TRIAL_PERCENT", 10**15)
-    monkeypatch.setattr(rows, "_FIRST_CREDIT", 10**12)
+    monkeypatch.setattr(rows, "CURVES_PERCENT", 10**15)
     monkeypatch.delattr(rows.RowCounter, "_by_tiles")
     pd.testing.assert_frame_equal(history(start, generations), expected)

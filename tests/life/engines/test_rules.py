@@ -99,7 +99,7 @@ def test_tiles_count_every_generation_of_any_rule(family, backend):
 @pytest.mark.parametrize("rule", ["B2-a/S12", "B2/S34H", "B3/S012V"])
 def test_curves_count_every_generation_of_any_rule(rule):
     start = soup(9, seed=3, rule=rule)
-    table = Curves(store_of(start), rule_of(start)).leap(30, budget=10**10)
+    table = Curves(store_of(start), rule_of(start)).leap(30, limit=10**10)
     assert table[:30].tolist() == rows_by_sets(start, 30)
 
 
@@ -115,7 +115,7 @@ def rows_by_sets(start, generations):
 @pytest.mark.parametrize("family", FAMILIES)
 @ONLY_COMPILED
 def test_machine_code_agrees_with_bgolly(family, by_bgolly, compilations, monkeypatch):
-    monkeypatch.setattr("lifekit._life.engines.compiled.diagrams.WORTH_COMPILING", 0)
+    monkeypatch.setattr("lifekit._life.engines.compiled.diagrams.DECISION_PRICE", 0)
     rule = FAMILIES[family](random.Random(0))
     for engine in (by_tiles, by_hashlife):
         assert engine(soup(37, 35, seed=1, rule=rule), 45).cells == by_bgolly(rule, 37, 35, 45)

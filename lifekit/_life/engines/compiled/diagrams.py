@@ -1,11 +1,9 @@
 """How kernels apply a rule that has no counts. engines/diagram.py says what a diagram is.
 
 Compiling a kernel takes seconds, so no kernel is compiled for one rule. The kernels get a diagram
-as data, and at first they interpret it, with each value passing through memory. Once that has cost
-about as much as compiling the diagram alone, it is turned into a small function of machine code,
-which keeps the values in registers and is several times quicker. The kernels call that instead.
-
-So a short run compiles nothing, and a long one loses at most the time of one compilation.
+as data, and at first they interpret it, with each value passing through memory. The shortcut, as
+choice.py calls it, is to turn the diagram alone into a small function of machine code, which keeps
+the values in registers and is several times quicker. The kernels then call that instead.
 """
 
 from functools import lru_cache
@@ -18,6 +16,7 @@ from numba.core.codegen import get_host_cpu_features
 
 from lifekit._base.interrupts import uninterrupted
 from lifekit._life.engines import memory
+from lifekit._life.engines.choice import COMPILING_PERCENT, DECISION_PRICE, Shortcut
 from lifekit._life.engines.compiled import simd
 from lifekit._life.engines.compiled.adders import select
 from lifekit._life.engines.compiled.jit import Record, inlined
@@ -40,8 +39,7 @@ DIAGRAM = np.dtype(
     ]
 )
 
-# Interpreting a decision takes about 2 ns for each square, and compiling it about 0.4 ms.
-WORTH_COMPILING = 200_000  # squares
+_DECISION_COST = 2  # of interpreting one decision for one square
 
 
 @inlined
@@ -85,7 +83,7 @@ class Diagram:
             offsets = 0, _FIRST_VALUE, _FIRST_VALUE
             self._record["decisions"][: len(decisions)] = np.add(decisions, offsets)
 
-    def compile_if_earned(self) -> None:
+    def compile_if_it_pays(self) -> None:
         """Call this between runs of a kernel."""
         self._record["machine_code"] = self._compiler.address(int(self._record["interpreted"]))
         self._record["interpreted"] = 0
@@ -96,14 +94,15 @@ class _Compiler:
 
     def __init__(self, decisions: tuple[Decision, ...]) -> None:
         self._decisions = decisions
-        self._interpreted = 0
+        self._shortcut = Shortcut(COMPILING_PERCENT)
         self._compiled: list[Any] = []  # Two threads may both compile, and each needs its code.
         self._address = 0
 
     def address(self, newly_interpreted: int) -> int:
         """Return the address of the machine code, or 0 if it isn't worth making yet."""
-        self._interpreted += newly_interpreted
-        if not self._address and self._interpreted >= WORTH_COMPILING:
+        length = len(self._decisions)
+        self._shortcut.plain_cost += _DECISION_COST * length * newly_interpreted
+        if length and not self._address and self._shortcut.pays(DECISION_PRICE * length):
             with uninterrupted():
                 compiled = compile_diagram(self._decisions)
                 self._compiled.append(compiled)

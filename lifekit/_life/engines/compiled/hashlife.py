@@ -39,7 +39,7 @@ _FEWEST_NODES = 1 << 14
 _MOST_NODES = 1 << 30  # A slot of the hash table has 32 bits, and needs some of them for hash.
 _GROWTH = 4  # Growing rehashes every node, so it is done seldom.
 _MOST_TOTALS = 50_000  # that are remembered between calls of `totals`
-_SLICE = 1 << 18  # results, or nodes rehashed, between chances to interrupt
+_SLICE = 1 << 18  # nodes that are rehashed or moved between chances to interrupt
 _BYTES_PER_NODE = 4 * WORDS + 1 + 8 + 7  # the node, is_leaf, two slots, and room to collect
 _COST_OF_DECISION = 3  # that each decision of a diagram adds to a result
 _FRAME_NODES = ["node", "squares", "results"]  # the fields of a frame that hold nodes
@@ -118,7 +118,7 @@ class HashLife(HashLifeEngine):
         self._frames_are_for = level, generations
 
     def _resume(self, work: int) -> int | None:
-        limit = self.work + min(work, _SLICE)
+        limit = self.work + work
         while True:
             status = kernel.run(
                 self._states,
@@ -129,7 +129,7 @@ class HashLife(HashLifeEngine):
                 self._slots,
                 limit,
             )
-            self._diagram.compile_if_earned()
+            self._diagram.compile_if_it_pays()
             if status == kernel.DONE:
                 return int(self._state["answer"])
             if status == kernel.PAUSED:

@@ -67,7 +67,7 @@ LIST_TOO_SHORT = -1
 
 FIRST_ROUND = 9  # squares
 BOTH_ROUNDS = 13
-SPARE_NODES = 32  # more than one turn of the loop can make
+SPARE_NODES = 32  # more than one pass of the loop can make
 
 FRAME = np.dtype(
     [

@@ -21,19 +21,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # atomic operations for each array passed to a helper.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-# Kernels are made from this folder, and from constants in three files beside it.
+# Kernels are made from this folder, and from constants in the one above it.
 _FOLDER = Path(__file__).parent
-SOURCES = [
-    *sorted(_FOLDER.glob("*.py")),
-    _FOLDER.parent / "counts.py",
-    _FOLDER.parent / "diagram.py",
-    _FOLDER.parent / "interfaces.py",
-]
+_SOURCES = sorted([*_FOLDER.glob("*.py"), *_FOLDER.parent.glob("*.py")])
 
 
 def _digest() -> str:
     digest = hashlib.sha256(numba.__version__.encode())
-    for file in SOURCES:
+    for file in _SOURCES:
         digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -20,7 +20,15 @@ from lifekit._life.engines.compiled.tile_links import link_all
 from lifekit._life.engines.compiled.tile_records import STATE, TILE
 from lifekit._life.engines.counts import COLUMNS, MAX_X, MAX_Y, MIN_X, MIN_Y, Counts
 from lifekit._life.engines.diagram import decisions_of
-from lifekit._life.engines.interfaces import BAND, BOX, NOTHING, TRAIL, TileEngine, tiles_of
+from lifekit._life.engines.interfaces import (
+    BAND,
+    BOX,
+    LONGEST_CALL,
+    NOTHING,
+    TRAIL,
+    TileEngine,
+    tiles_of,
+)
 from lifekit._life.storage import Store, TileSet
 from lifekit._life.storage.blocks import Integers, plus
 
@@ -28,7 +36,6 @@ _LAST_GENERATION = 2**62  # that the kernel counts to
 _FEWEST_TILES = 1024  # Gliders leave empty tiles behind, and sweeping those up is slow.
 _BYTES_PER_TILE = 2 * 128 + TILE.itemsize + 24  # planes, record, queue and hash table
 _BYTES_TO_MEASURE = 128  # for each tile's trail or extents
-_MOMENT = 50_000_000  # nanoseconds
 
 
 class Tiles(TileEngine):
@@ -89,14 +96,14 @@ class Tiles(TileEngine):
 
     # Running
 
-    def advance_toward(self, generation: int, budget: int = _MOMENT) -> bool:
+    def advance_toward(self, generation: int, limit: int = LONGEST_CALL) -> bool:
         if generation > _LAST_GENERATION:  # Only a pattern that is fast asleep gets that far.
             generation = _LAST_GENERATION - generation % 2
-        return self._run(np.array([generation], np.int64), self._table(1), budget) == 1
+        return self._run(np.array([generation], np.int64), self._table(1), limit) == 1
 
     def measure(self, generations: NDArray[np.int64]) -> Counts:
         table = self._table(len(generations))
-        table = table[: self._run(generations, table, _MOMENT)]
+        table = table[: self._run(generations, table, LONGEST_CALL)]
         if self.measuring != BOX:
             return table
         x, y = self._x.cells, self._y.cells
@@ -107,10 +114,10 @@ class Tiles(TileEngine):
         columns = COLUMNS if self.measuring == BOX else self._totals.shape[1]
         return np.zeros((rows, columns), np.int64)
 
-    def _run(self, stops: NDArray[np.int64], table: Counts, budget: int) -> int:
-        """Run for a moment, and return how many of the stops were reached."""
+    def _run(self, stops: NDArray[np.int64], table: Counts, limit: int) -> int:
+        """Run briefly, and return how many of the stops were reached."""
         _, step_cost = self.costs(self.rule)
-        limit = self.work + min(budget, _MOMENT) // step_cost + 1
+        work_limit = self.work + min(limit, LONGEST_CALL) // step_cost + 1
         self._state["row"] = 0
         while True:
             status = tile_kernel.run(
@@ -126,9 +133,9 @@ class Tiles(TileEngine):
                 self._totals,
                 stops,
                 table,
-                limit,
+                work_limit,
             )
-            self._diagram.compile_if_earned()
+            self._diagram.compile_if_it_pays()
             if status != FULL:
                 return int(self._state["row"])
             self._make_room()

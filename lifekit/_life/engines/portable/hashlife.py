@@ -34,7 +34,6 @@ _BYTES_PER_NODE = 500
 _FULLEST = 0.8  # A table that is fuller than this after a collection would soon need another.
 _HELD_BY_FIRST_ROUND = 18  # nine squares, and their results
 _COST_OF_DECISION = 4_000  # that each decision of a diagram adds to a result
-_MOMENT = 25_000_000  # nanoseconds
 
 
 class HashLife(HashLifeEngine):
@@ -178,7 +177,7 @@ class HashLife(HashLifeEngine):
     def _resume(self, work: int) -> int | None:
         if len(self.nodes) > self._most:
             self._collect()
-        return self._work_until(self.work + min(work, _MOMENT // self.result_cost))
+        return self._work_until(self.work + work)
 
     def _work_until(self, limit: int) -> int | None:
         stack = self._stack

@@ -18,7 +18,15 @@ from lifekit._base.rule import Rule
 from lifekit._life.engines import memory
 from lifekit._life.engines.counts import CHANGES, COLUMNS, MIN_X, POPULATION, Counts, table_of
 from lifekit._life.engines.diagram import decisions_of
-from lifekit._life.engines.interfaces import BAND, BOX, NOTHING, TRAIL, TileEngine, tiles_of
+from lifekit._life.engines.interfaces import (
+    BAND,
+    BOX,
+    LONGEST_CALL,
+    NOTHING,
+    TRAIL,
+    TileEngine,
+    tiles_of,
+)
 from lifekit._life.engines.portable.circuit import Bits, add, next_by_counts, next_by_diagram
 from lifekit._life.storage import Store, TileSet
 from lifekit._life.storage.blocks import INT64_SAFE, Integers, group, plus
@@ -31,7 +39,6 @@ _LAYOUT_GENERATIONS = 8  # A layout that lasted longer would need more empty til
 _MOST_TRAIL_PARTS = 16  # Each layout leaves a part of the trail, and so many are merged at once.
 _BYTES_PER_TILE = 4 * _ROWS
 _ARRAYS = 24  # that a step makes on its way, and one more for each decision of a diagram
-_MOMENT = 30_000_000  # nanoseconds
 
 
 class Tiles(TileEngine):
@@ -65,17 +72,17 @@ class Tiles(TileEngine):
     def awake(self) -> int:
         return self._live_tiles
 
-    def advance_toward(self, generation: int, budget: int = _MOMENT) -> bool:
-        limit = self.spent + min(budget, _MOMENT)
-        while self.generation < generation and self.spent < limit:
+    def advance_toward(self, generation: int, limit: int = LONGEST_CALL) -> bool:
+        end = self.cost + min(limit, LONGEST_CALL)
+        while self.generation < generation and self.cost < end:
             self._step()
         return self.generation == generation
 
     def measure(self, generations: NDArray[np.int64]) -> Counts:
         rows: list[Any] = []
-        limit = self.spent + _MOMENT
+        end = self.cost + LONGEST_CALL
         for generation in generations:
-            if not self.advance_toward(int(generation), limit - self.spent):
+            if not self.advance_toward(int(generation), end - self.cost):
                 break
             rows.append(self._row() if self.measuring == BOX else self._populations())
         if self.measuring != BOX:

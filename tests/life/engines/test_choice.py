@@ -1,4 +1,4 @@
-"""The choice between tiles and HashLife."""
+"""The rule for shortcuts, and the choice between tiles and HashLife."""
 
 from lifekit import soup
 from lifekit._analysis.run import pattern_in, run_of
