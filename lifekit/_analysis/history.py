@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from lifekit._analysis.run import run_of
 from lifekit._base.arguments import Generations, StepFunction, as_generations
+from lifekit._base.box import Box
 from lifekit._base.limits import MAX_HISTORY_ROWS
 from lifekit._io.catalog import PatternLike, as_pattern
 from lifekit._life.engines.counts import UNKNOWN, Counts
@@ -32,17 +33,21 @@ def history(
 
     `generations` is a number n, for 0 to n, or an increasing iterable such as
     `range(0, 10**6, 1000)`. `using` is a step function that replaces the pattern's rule.
+    `density` is the share of the bounding box that is alive, or of `p.grid` if there is one.
 
     >>> int(history("r-pentomino", 1200)["population"].max())
     319
     """
     start = as_pattern(p)
     chosen = as_generations(generations, MAX_HISTORY_ROWS, "rows")
-    return as_table(chosen, run_of(start, using).counts(chosen))
+    return as_table(chosen, run_of(start, using).counts(chosen), start.grid)
 
 
-def as_table(generations: Sequence[int], counts: Counts) -> pd.DataFrame:
-    """Turn the engines' counts, which have a row for each generation, into the user's table."""
+def as_table(generations: Sequence[int], counts: Counts, grid: Box | None = None) -> pd.DataFrame:
+    """Turn the engines' counts, which have a row for each generation, into the user's table.
+
+    `grid` is the pattern's. Density is the live share of that, or else of the bounding box.
+    """
     if counts.dtype != object and max(-int(counts.min()), int(counts.max())) >= _SAFE_COUNT:
         counts = counts.astype(object)  # Python's integers don't overflow.
     population, changes, min_x, min_y, max_x, max_y = counts.T
@@ -57,6 +62,7 @@ def as_table(generations: Sequence[int], counts: Counts) -> pd.DataFrame:
     width = np.where(is_empty, 0, max_x - min_x + 1)
     height = np.where(is_empty, 0, max_y - min_y + 1)
     area = width * height
+    room = np.full(len(area), grid.width * grid.height) if grid else area
 
     columns = {
         "population": _integers(population),
@@ -69,7 +75,7 @@ def as_table(generations: Sequence[int], counts: Counts) -> pd.DataFrame:
         "width": _integers(width),
         "height": _integers(height),
         "area": _integers(area),
-        "density": _ratios(population, area),
+        "density": _ratios(population, room),
     }
     return pd.DataFrame(columns, copy=False).set_axis(_index(generations))
 

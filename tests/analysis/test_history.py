@@ -164,3 +164,13 @@ def test_using_gets_a_fresh_copy_and_replaces_the_rule():
 def test_bad_step_functions(using, hint):
     with pytest.raises(PatternError, match=hint):
         history("glider", 3, using=using)
+
+
+@pytest.mark.parametrize("grid", ["T20,10", "P20,10"])
+def test_density_is_the_share_of_a_grid_that_is_a_box(grid):
+    domino = Pattern([(0, 0), (1, 0)], rule=f"Life:{grid}")
+    assert history(domino, 1)["density"].tolist() == [2 / 200, 0]
+
+
+def test_density_on_an_endless_tube_is_the_share_of_the_bounding_box():
+    assert history(pattern("glider").with_rule("Life:T0,20"), 0)["density"].item() == 5 / 9
