@@ -77,7 +77,9 @@ def as_table(generations: Sequence[int], counts: Counts, grid: Box | None = None
         "area": _integers(area),
         "density": _ratios(population, room),
     }
-    return pd.DataFrame(columns, copy=False).set_axis(_index(generations))
+    table = pd.DataFrame(columns, copy=False).set_axis(_index(generations))
+    table.attrs["bounded"] = grid is not None  # `plot_history` chooses its panels by this.
+    return table
 
 
 def _integers(values: NDArray[Any], missing: NDArray[np.bool_] | None = None) -> Any:

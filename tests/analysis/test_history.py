@@ -147,7 +147,7 @@ def test_using_gets_a_fresh_copy_and_replaces_the_rule():
         return after
 
     start = pattern("r-pentomino")
-    table = history(start.with_rule("B2/S:T8,8"), 40, using=careless)
+    table = history(start.with_rule("B2/S"), 40, using=careless)
     pd.testing.assert_frame_equal(table, history(start, 40))
 
 
@@ -170,6 +170,7 @@ def test_bad_step_functions(using, hint):
 def test_density_is_the_share_of_a_grid_that_is_a_box(grid):
     domino = Pattern([(0, 0), (1, 0)], rule=f"Life:{grid}")
     assert history(domino, 1)["density"].tolist() == [2 / 200, 0]
+    assert history(domino, 1).attrs["bounded"] and not history("block", 1).attrs["bounded"]
 
 
 def test_density_on_an_endless_tube_is_the_share_of_the_bounding_box():
