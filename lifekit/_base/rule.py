@@ -13,7 +13,7 @@ from lifekit._base.cells import Cell
 from lifekit._base.errors import LimitError, PatternError, quoted
 from lifekit._base.limits import MAX_GRID_SIDE
 from lifekit._base.neighborhoods import BITS, NEIGHBORHOODS, NeighborCounts, Neighbors, Symmetry
-from lifekit._base.rule_names import rule_named, why_unknown
+from lifekit._base.rule_names import rule_named, why_ambiguous, why_unknown
 from lifekit._base.rulestrings import Misspelling, read_table, spell
 
 
@@ -123,7 +123,6 @@ class Rule:
 
 # Golly puts these words after a rule's name, to give its cells more states that only mark them.
 _STATES_BY_SUFFIX = {"history": 7, "super": 26}
-_STATE_SUFFIX = re.compile(f"({'|'.join(_STATES_BY_SUFFIX)})$", re.IGNORECASE)
 # Unicode's full-width forms are a copy of printable ASCII, at a fixed distance from it.
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _FULL_WIDTH[ord("。")] = ord(".")
@@ -137,10 +136,21 @@ def parse_rule(text: Any) -> Rule:
     return _parse(text)
 
 
-def states_of(text: str) -> int:
-    """Return how many states the cells have in a file with this rule."""
-    marked = _STATE_SUFFIX.search(text.partition(":")[0].strip())
-    return _STATES_BY_SUFFIX[marked[0].lower()] if marked else 2
+def rule_in_file(text: str) -> tuple[Rule, int]:
+    """Return the rule that a file gives, and how many states its cells are written in."""
+    spelling, states = _without_states(full_width_to_ascii(text).partition(":")[0])
+    if doubt := why_ambiguous(spelling):
+        raise PatternError(f"The rule {quoted(text)} {doubt}")
+    return _parse(text), states
+
+
+def _without_states(spelling: str) -> tuple[str, int]:
+    """Split "LifeHistory" into "Life" and its 7 states."""
+    spelling = spelling.strip()
+    for suffix, states in _STATES_BY_SUFFIX.items():
+        if spelling.lower().endswith(suffix):
+            return spelling[: -len(suffix)].strip(), states
+    return spelling, 2
 
 
 def full_width_to_ascii(text: str) -> str:
@@ -151,7 +161,7 @@ def full_width_to_ascii(text: str) -> str:
 @lru_cache(maxsize=256)
 def _parse(text: str) -> Rule:
     spelling, colon, grid = full_width_to_ascii(text).partition(":")
-    spelling = _STATE_SUFFIX.sub("", spelling.strip()).strip()
+    spelling, _ = _without_states(spelling)
     try:
         table = read_table(rule_named(spelling) or spelling)
     except Misspelling as mistake:

@@ -3,6 +3,8 @@
 import difflib
 import re
 
+from lifekit._base.rulestrings import is_generations
+
 NAMED_RULES = {
     "Life": "B3/S23",
     "HighLife": "B36/S23",
@@ -44,8 +46,8 @@ _SYNONYMS = {
 
 
 def _key(name: str) -> str:
-    """Return a name without case, spaces or punctuation."""
-    return re.sub(r"[\s'’&_-]", "", name.lower())
+    """Return a name without case or what joins its words. "Conway--" is not "Conway"."""
+    return re.sub(r"[\s'’&_]|\b-\b", "", name.lower())
 
 
 _NAMES_BY_KEY = {_key(name): name for name in NAMED_RULES}
@@ -58,15 +60,21 @@ def rule_named(name: str) -> str | None:
     return NAMED_RULES[known] if known else None
 
 
+def why_ambiguous(name: str) -> str | None:
+    """Say what else a name may mean in a file, which another program may have written."""
+    if _key(name) != "majority":
+        return None
+    return (
+        'is "B45678/S5678" in LifeViewer, and "B5678/S45678" (Vote) in lifekit. '
+        "Write the one that is meant in place of the name."
+    )
+
+
 _AS_FRAMES = (
     "lifekit's cells have two states. Step a dict of {(x, y): state} with a function of your own, "
     "and give the list of its generations to animate()."
 )
-_GENERATIONS = r"""
-    (b[^/]*/s|s[^/]*/b|[0-9]*/)[^/]*/[cg]?[0-9]+[hv]?  # B2/S/C3, S/B2/3 or 345/2/4
-  | g[0-9]+/?b.*                                       # g3b2s
-  | briansbrain | starwars
-"""
+_GENERATIONS = r"g[0-9]+/?b.* | briansbrain | starwars"  # such as Catagolue's g3b2s
 _LARGER_THAN_LIFE = r"""
     r[0-9]+,?[bcms][0-9].*  # R5,C0,M1,S34..58,B34..45,NM or r5b34t45s34t58
   | [0-9]+(,[0-9]+){4}      # 5,34,45,34,58
@@ -88,6 +96,8 @@ _OTHER_FAMILIES = {
 
 def why_unknown(text: str) -> str:
     """Say what a text is that is neither a spelling nor a name. It goes on from "The rule X"."""
+    if is_generations(text):
+        return _OTHER_FAMILIES[_GENERATIONS]
     key = _key(text)
     for family, explanation in _OTHER_FAMILIES.items():
         if re.fullmatch(family, key, re.VERBOSE):
@@ -99,7 +109,8 @@ def why_unknown(text: str) -> str:
             return 'isn\'t one that lifekit runs. Use an even Wolfram rule, from "W0" to "W254".'
         return f"isn't a name that lifekit knows. For Wolfram's rule, write \"W{number}\"."
     close = difflib.get_close_matches(key, _NAMES_BY_KEY, n=1, cutoff=0.8)
-    guess = f'Did you mean "{_NAMES_BY_KEY[close[0]]}"? ' if close else ""
+    is_typo = close and key.isalnum()  # "Conway++" is no typo, but the name of another rule.
+    guess = f'Did you mean "{_NAMES_BY_KEY[close[0]]}"? ' if is_typo else ""
     return (
         f"isn't a spelling or a name that lifekit knows. {guess}"
         'Write one like "B36/S23", "B3/S2-i34q", "B2/S34H", "W30" or "HighLife". '

@@ -32,6 +32,8 @@ from lifekit._base.neighborhoods import (
     table_where,
 )
 
+_STATES = re.compile(r"/\s*+[cg]?[0-9]++[hv]?$", re.IGNORECASE)  # the "/4" of a Generations rule
+
 
 class Misspelling(PatternError):
     """The text is in one of the notations, but wrongly. The message goes on from "The rule X"."""
@@ -44,6 +46,16 @@ def read_table(text: str) -> int | None:
         if table is not None:
             return table
     return None
+
+
+def is_generations(text: str) -> bool:
+    """Whether a text is a whole rule in any notation, with a number of states after it."""
+    rule = _STATES.sub("", text)
+    has_only_births = re.fullmatch(r"b[^/s]*", rule.lower())  # as in "B3/23", which is Life
+    try:
+        return rule != text and not has_only_births and read_table(rule) is not None
+    except Misspelling:
+        return False
 
 
 @lru_cache(maxsize=1024)
@@ -99,7 +111,7 @@ _ORDERS = [
     f"b(?=[0-9]){_BIRTH}",  # B2
     f"s(?=[0-9]){_SURVIVAL}",  # S23
 ]
-_STRAY_MINUS = re.compile(r"(?<![0-9])-|-(?![a-z])")  # with no count before it, or no letter after
+_STRAY_MINUS = re.compile(r"(?<![0-9])-")  # with no count before it
 # Spaces are ignored, except before a Hensel letter. Otherwise "B3/S23 nice" would be a rule.
 _IGNORED_SPACE = re.compile(r"\s+(?![aceijknqrtwyz])")
 
@@ -122,9 +134,15 @@ def _births(conditions: str, neighbors: Neighbors) -> int:
     if _STRAY_MINUS.search(conditions):
         raise Misspelling('has a stray "-". It goes between a count and its letters, as in "2-a".')
     table = 0
+    given: dict[int, str] = {}  # what follows each count
     for digit, minus, letters in re.findall(_CONDITION, conditions):
         count = int(digit)
         _check_condition(count, letters, neighbors)
+        # Golly prints "2-c2a" as one rule and runs it as another, so it has no right reading.
+        if given.setdefault(count, minus + letters) != minus + letters:
+            raise Misspelling(
+                f'has the count {count} twice. Give it once, with all its letters, as in "2-ac".'
+            )
         with_count = births_with(count, neighbors)
         with_letters = sum(_births_by_letter(count)[letter] for letter in set(letters))
         if letters and not minus:
@@ -240,6 +258,8 @@ def _read_map(text: str) -> int | None:
         return None
     code = match[1]
     if len(code) not in _MAP_CELLS_BY_LENGTH:
+        if len(_STATES.sub("", code)) in _MAP_CELLS_BY_LENGTH:
+            return None  # What looks like more base 64 is the end of a Generations rule.
         raise Misspelling(
             f"has {len(code)} characters after MAP, where 86 are needed (or 22 for hexagonal "
             "neighbors, or 6 for von Neumann's). Copy all of it again."

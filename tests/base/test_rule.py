@@ -58,7 +58,7 @@ def test_spellings(rule, spellings):
         # The next four are the examples of canonical forms in Golly's help.
         ("B2cin/S", ["B2nic/S"]),
         ("B4aceikny/S", ["B4-qjrtwz/S"]),
-        ("B23/S", ["B2aceikn3/S"]),
+        ("B23/S", ["B2aceikn3/S", "B2-3/S"]),
         ("B3/S", ["B2-aceikn3/S"]),
         ("B/S012345678", ["W0", "B/S01234V"]),
     ],
@@ -95,6 +95,7 @@ EVERY_LETTER = [
     for letter in letters
 ]
 OTHERS = ["B2-a/S4-ky", "B245/S3H", "B2/S013V", "W22", "W110", "W184"]
+OTHERS += ["B2-3/S2-", "B2a32a/S11"]
 
 
 @pytest.mark.parametrize("rule", [*EVERY_LETTER, *OTHERS, *map(random_map, range(3), [4, 16, 64])])
@@ -125,6 +126,9 @@ def test_a_rule_commutes_with_its_symmetries_and_no_others(rule, count):
     ("rules", "cause"),
     [
         (["345/2/4", "/2/3", "B3/S23/C3", "g3b3s23", "StarWars"], "Generations.*animate"),
+        (["12-a/2e/3", "B2-a/S12/G3", "b2as1/4", "34/2/3H", "MAPAAD//w/4"], "Generations"),
+        (["MAPAAD//w==/12", "MAPFgFoF2gXgH5oF4B+gH4A6A/3"], "Generations"),
+        (["Conway--", "Conway++", "Life-", "-Seeds"], "name that lifekit knows. Write"),
         (["R5,C0,M1,S34..58,B34..45,NM", "r5b34t45s34t58"], "Larger than Life.*using="),
         (["WireWorld", "Langtons-Loops"], "one of Golly's rule tables"),
         (["LifeInvestigator", "History", "23", "/", "B3/S23 nice"], "isn't a spelling or a name"),
@@ -134,11 +138,12 @@ def test_a_rule_commutes_with_its_symmetries_and_no_others(rule, count):
         (["B0/S8:T20,30"], r"B0.*bounded grid too.*on_array\(my_step, 20, 30\)"),
         (["W31"], "odd Wolfram rule.*using="),
         (["W256", "Rule 31", "Rule 300"], "W254"),
-        (["B9/S23"], "0 to 8"),
+        (["B9/S23", "B3/29"], "0 to 8"),
         (["B2/S7H"], "0 to 6"),
         (["B3/S2-z"], "a, c, e, i, k, n[.]"),
         (["B3/S8a"], "no letters"),
-        (["B3/S2a-c", "B3/S2-3", "B3/S2-"], "stray"),
+        (["B3/S2a-c", "B3/S2--a"], "stray"),
+        (["B2-a2-c/S12", "B2-c2a/S", "B3/S232a"], "count 2 twice"),
         (["B2o/S2m34H"], "eight neighbors only"),
         (["MAPARYXfhZofugW"], "12 characters.*86"),
         (["B3/S23:", "B3/S23:K10*,7", "B3/S23:C9,9", "B3/S23:S9"], "grid"),
@@ -151,6 +156,13 @@ def test_a_refusal_quotes_the_rule_and_names_the_cause(rules, cause):
             Pattern(rule=rule)
         with pytest.raises(PatternError, match=re.escape(rule.split()[0])):
             parse(f"x = 1, y = 1, rule = {rule}\no!")
+
+
+@pytest.mark.parametrize("rule", ["Majority", "majority:T9,9", "MajorityHistory"])
+def test_a_name_that_lifeviewer_gives_to_another_rule_is_refused_in_a_file(rule):
+    assert Pattern(rule=rule).rule.startswith("B5678/S45678")
+    with pytest.raises(PatternError, match=r"B45678/S5678.*LifeViewer.*B5678/S45678"):
+        parse(f"x = 1, y = 1, rule = {rule}\no!")
 
 
 def test_a_grid_past_the_limit():

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator
 
 from lifekit._base.errors import PatternError, quoted
 from lifekit._base.limits import MAX_COMMENT_LINES
-from lifekit._base.rule import LIFE, parse_rule, states_of
+from lifekit._base.rule import LIFE, rule_in_file
 from lifekit._io.formats.digits import integer
 from lifekit._io.formats.lines import batches, error_on
 from lifekit._io.formats.mentions import STATED_RULE, rule_mentioned_in
@@ -61,12 +61,10 @@ class Notes:
             self.comments.append(comment.removeprefix(" ").rstrip())
 
     def set_rule(self, spelling: str, line: int) -> None:
-        spelling = spelling.strip(" \t,;\"'")
         try:
-            self.rule = parse_rule(spelling)
+            self.rule, self.states = rule_in_file(spelling.strip(" \t,;\"'"))
         except PatternError as error:
             raise type(error)(f"Line {line}: {error}") from None
-        self.states = states_of(spelling)
         self._rule_is_stated = True
 
     def read(self, text: str, first_line: int = 1) -> None:
