@@ -99,7 +99,7 @@ def name_of_species(species: Species, rule: Rule) -> str | None:
 
 @cache
 def _lifewiki_names() -> dict[str, str]:
-    text = resources.files(__package__).joinpath("object-names.csv").read_text(encoding="utf-8")
+    text = resources.files("lifekit._io").joinpath("object-names.csv").read_text(encoding="utf-8")
     lines = [line for line in text.splitlines() if not line.startswith("#")]
     return {row["apgcode"]: row["name"] for row in csv.DictReader(lines)}
 

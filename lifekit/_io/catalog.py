@@ -1,8 +1,11 @@
-"""The classic patterns, by name.
+"""Patterns by name: the classics, and the objects that the Life community has named.
 
-Each is an RLE file in patterns/, with its name (#N), a sentence (#C), and its discoverer and year
-(#O). A row of patterns/index.csv says how it behaves and what else it is called.
+Each classic is an RLE file in patterns/, with its name (#N), a sentence (#C), and its discoverer
+and year (#O). A row of patterns/index.csv says how it behaves and what else it is called.
+object-names.csv has the other objects, as apgcodes. Where both have a name, it means the classic.
 """
+
+from __future__ import annotations
 
 import csv
 import difflib
@@ -11,11 +14,13 @@ import os
 import re
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from lifekit._base.cells import Cell
 from lifekit._base.errors import PatternError, quoted
 from lifekit._base.resources import data_folder
+from lifekit._io.formats import apgcode
 from lifekit._io.formats.notes import Notes
 from lifekit._io.formats.suffixes import looks_like_a_path, looks_like_a_pattern
 from lifekit._io.guessing import rles
@@ -37,10 +42,14 @@ class Entry(NamedTuple):
 
 
 def pattern(name: str) -> Pattern:
-    """Return a classic pattern. Case, spaces and hyphens don't count; `catalog()` lists them.
+    """Return a pattern by its name, in which case, spaces and hyphens don't count.
+
+    `catalog()` lists the classics. Every name that `identify` gives works too.
 
     >>> pattern("Gosper glider gun").population
     36
+    >>> pattern("long snake").population
+    7
     """
     found = name_in_catalog(name) if isinstance(name, str) else None
     if found is None:
@@ -48,11 +57,12 @@ def pattern(name: str) -> Pattern:
     return _read(found)
 
 
-def catalog() -> "pd.DataFrame":
+def catalog() -> pd.DataFrame:
     """Return a table of the classic patterns, indexed by the names that `pattern` takes.
 
     For a pattern that grows, `period` is how often its growth repeats. In `speed`, c is one
-    cell a generation. `lifespan` is the generation at which a methuselah settles.
+    cell a generation. `lifespan` is the generation at which a methuselah or a
+    predecessor settles.
 
     >>> int(catalog().loc["pulsar", "period"])
     3
@@ -94,19 +104,30 @@ def _index() -> dict[str, dict[str, str]]:
 
 
 @cache
+def named_objects() -> dict[str, dict[str, str]]:
+    """Return the rows of object-names.csv by name. Each has an `apgcode`, and `also` more names."""
+    lines = Path(__file__).with_name("object-names.csv").read_text("utf-8").splitlines()
+    rows = csv.DictReader(line for line in lines if not line.startswith("#"))
+    return {row["name"]: row for row in rows}
+
+
+@cache
 def _names() -> dict[str, str]:
-    """Map the key of each name and alias to the name."""
-    return {
-        _key(spelling): name
-        for name, row in _index().items()
-        for spelling in [name, *row["aliases"].split(";")]
-        if spelling
-    }
+    """Map the key of each name and alias to the name. The classics come first."""
+    aliases = {name: row["aliases"] for name, row in _index().items()}
+    aliases |= {name: row["also"] for name, row in named_objects().items() if name not in aliases}
+    names: dict[str, str] = {}
+    for name, others in aliases.items():
+        for spelling in filter(None, [name, *others.split(";")]):
+            names.setdefault(_key(spelling), name)
+    return names
 
 
 def _key(name: str) -> str:
     """Return a name without case, spaces, apostrophes or any kind of hyphen."""
-    return re.sub(r"[\s'’_‐-—-]", "", name.lower())
+    key = re.sub("[_‐-—]", "-", name.lower().strip())
+    # What stands between digits counts, or the pasted pairs "1 2" and "3 4" would name 1-2-3-4.
+    return re.sub(r"(?<!\d)[\s'’-]|[\s'’-](?!\d)", "", key)
 
 
 def _text(name: str) -> str:
@@ -115,7 +136,9 @@ def _text(name: str) -> str:
 
 @cache
 def _read(name: str) -> Pattern:
-    return rles.read(_text(name), Notes())
+    if name in _index():
+        return rles.read(_text(name), Notes())
+    return apgcode.read(f"#N {name}\n{named_objects()[name]['apgcode']}", Notes())
 
 
 def _number(text: str | None) -> int | None:
@@ -158,7 +181,7 @@ def _not_a_name(name: object) -> str:
         return f"{quoted(name)} is a pattern's text, not a catalog name. Read it with parse(text)."
     guesses = [f'"{guess}"' for guess in _similar_names(name)[:3]]
     hint = f" Did you mean {' or '.join(guesses)}?" if guesses else ""
-    return f"The catalog has no pattern named {quoted(name)}.{hint} catalog() lists them all."
+    return f"The catalog has no pattern named {quoted(name)}.{hint} catalog() lists the classics."
 
 
 def _similar_names(spelling: str) -> list[str]:

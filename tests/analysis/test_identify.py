@@ -23,7 +23,7 @@ from lifekit._analysis.objects import objects_in
 from lifekit._base.rule import LIFE
 from tests.tools import ROOT
 
-LINES = (ROOT / "lifekit/_analysis/object-names.csv").read_text(encoding="utf-8").splitlines()
+LINES = (ROOT / "lifekit/_io/object-names.csv").read_text(encoding="utf-8").splitlines()
 NAMES = list(csv.DictReader(line for line in LINES if not line.startswith("#")))
 
 

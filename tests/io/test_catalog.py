@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lifekit import Box, Pattern, PatternError, catalog, census, history, parse, pattern
+from lifekit import Box, Pattern, PatternError, catalog, census, history, identify, parse, pattern
 from lifekit._base.resources import data_folder
-from lifekit._io.catalog import _index, as_pattern, entries
+from lifekit._io.catalog import _index, as_pattern, entries, name_in_catalog, named_objects
 from tests.tools import cells_of, python
 
 TABLE = catalog()
@@ -66,7 +66,7 @@ def test_speeds(name):
     assert first_return(pattern(name)) == (TABLE.period[name], claimed_travel(name))
 
 
-@of("methuselah")
+@of("methuselah", "predecessor")
 def test_lifespans(name):
     before = pattern(name).evolve(TABLE.lifespan[name] - 1)
     assert not is_settled(before)
@@ -170,6 +170,11 @@ def test_what_the_sentences_say():
     assert parse("7o!").evolve(14) == pattern("honey farm").shift(-3, -6)
     seed = pattern("glider-producing switch engine")
     assert seed.evolve(8000).bbox.width > 8000 // 5  # Its gliders outrun its c/12.
+    ends = {"t-tetromino": "traffic-light", "pre-block": "block", "pre-beehive": "beehive"}
+    ends |= {"pre-pulsar": "pulsar", "cheshire-cat": "block", "stairstep-hexomino": "Blockade"}
+    assert {name: identify(pattern(name).evolve(70)) for name in ends} == ends
+    assert pattern("century").evolve(103).population == 3 * 4 + 3
+    assert pattern("queen bee").shift(5, 0).cells < pattern("queen bee shuttle").cells
     eater = pattern("eater")
     assert (eater | pattern("glider").shift(-5, -6)).evolve(40) == eater
 
@@ -194,7 +199,7 @@ def test_the_table():
     assert set(TABLE.category) == {
         *("still life", "oscillator", "spaceship", "methuselah"),
         *("gun", "puffer", "spacefiller", "replicator"),
-        *("constellation", "tagalong", "reflector", "breeder", "garden of eden"),
+        *("constellation", "tagalong", "reflector", "breeder", "garden of eden", "predecessor"),
     }
 
 
@@ -207,6 +212,24 @@ def test_every_file_is_listed_and_is_what_its_names_give():
         assert p.bbox == (0, 0, TABLE.width[name], TABLE.height[name])
 
 
+def test_every_name_that_identify_gives_opens_its_object():
+    classics = {entry.pattern for entry in entries()}
+    for name, row in named_objects().items():
+        for spelling in filter(None, [name, *row["also"].split(";")]):
+            p = pattern(spelling)
+            assert p in classics or (p, p.name) == (parse(row["apgcode"]), name)
+    assert len(named_objects()) == 732 and "Long snake" not in TABLE.index
+
+
+@pytest.mark.parametrize("name", ["Long snake", "Pinwheel", "$rats", "1-2-3", "Eater/block frob"])
+def test_identify_gives_the_name_back(name):
+    assert identify(pattern(name.upper())) == identify(name) == name
+
+
+def test_pasted_pairs_are_no_name():
+    assert (name_in_catalog("1–2–3–4\n"), name_in_catalog("1 2\n3 4")) == ("1-2-3-4", None)
+
+
 @pytest.mark.parametrize("name", ["R-pentomino", "r pentomino", " RPentomino\n", "r_pentomino"])
 def test_case_spaces_and_hyphens_do_not_count(name):
     assert pattern(name).name == "R-pentomino"
@@ -216,6 +239,7 @@ def test_case_spaces_and_hyphens_do_not_count(name):
     ("name", "advice"),
     [
         ("glidr", 'Did you mean "glider"'),
+        ("pinweel", 'Did you mean "Pinwheel"'),
         ("gosper cannon", 'Did you mean "gosper-glider-gun"'),
         ("gun", "gosper-glider-gun.*simkin-glider-gun"),
         ("zzz", r"'zzz'\. catalog\(\) lists"),
