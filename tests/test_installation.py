@@ -43,7 +43,7 @@ def clone(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "source", [pytest.param("wheel", marks=pytest.mark.wheel), "git URL", "folder"]
+    "source", [pytest.param("wheel", marks=pytest.mark.ci), "git URL", "folder"]
 )
 def test_it_works_outside_the_checkout(clone, tmp_path, source):
     scripts = tmp_path / "environment" / BIN
