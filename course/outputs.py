@@ -25,7 +25,8 @@ ENGINE_NOTICE = re.compile(r"lifekit is (compiling|using).*\n")
 def run(notebook: NotebookNode) -> NotebookNode:
     """Run a notebook in a fresh kernel and a new student's folder, and make its outputs static."""
     metadata = copy.deepcopy(notebook.metadata)
-    client = NotebookClient(notebook, timeout=600, record_timing=False)
+    # The cells' tags let a student's run go on after an error, but here any error is our own.
+    client = NotebookClient(notebook, timeout=600, record_timing=False, force_raise_errors=True)
     client.extra_arguments = ["--IPKernelApp.log_level=ERROR"]
     # nbclient's imitation of the Output widget now and then hangs it. Without that, what a slider's
     # function shows becomes an ordinary output of its cell, which is what we want anyway.

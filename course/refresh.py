@@ -4,6 +4,7 @@
     python -m course.refresh 03 play    those whose names start like this
 
 Each file becomes notebooks/NAME.ipynb, and notebooks/solutions/NAME.ipynb if it has answers.
+The sample homework is for teachers, so it goes only to notebooks/solutions/, and unsolved.
 
 - A block fenced as `python` is a code cell. Text is split into cells before each heading, before
   "If you have time" and `<small>` print, and around each folded `<details>`.
@@ -14,6 +15,7 @@ Each file becomes notebooks/NAME.ipynb, and notebooks/solutions/NAME.ipynb if it
 - `![text](diagram:NAME)` embeds the figure that `diagrams.NAME()` draws. It goes into the text
   itself, since Colab doesn't show a cell's attachments.
 - A line for the student who comes back is added under each lesson's opening question.
+- Links are written as they lead from notebooks/, such as `../docs/api.md`.
 
 outputs.py runs a notebook, and slides.py marks its cells for `jupyter nbconvert --to slides`.
 """
@@ -30,6 +32,7 @@ from course import diagrams, outputs, slides
 
 SOURCES = sorted(Path(__file__).parent.glob("*.md"))
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
+SOLUTIONS = NOTEBOOKS / "solutions"
 
 ANSWER = re.compile("«(.*?)»", re.DOTALL)
 CODE = re.compile(r"^```python\n(.*?)\n```$", re.DOTALL | re.MULTILINE)
@@ -41,14 +44,19 @@ CELL_BREAK = re.compile(
     re.MULTILINE,
 )
 TITLE_AND_QUESTION = re.compile(r"\A# \d+\. .*\n\n.*\n")
+LINK_OUT_OF_SOLUTIONS = re.compile(r"(?<=\]\()(?=playground|\.\./)")
 DIAGRAM = re.compile(r"\(diagram:(\w+)\)")
 # An explorer's still picture has a random id, which would change the file at every run.
 PICTURE_ID = re.compile("(?<=lk-still-)[0-9a-f]{32}")
 
 COMING_BACK = (
     "\n<small>Coming back to this lesson? Click the cell where you stopped, and choose "
-    "**Run ▸ Run All Above Selected Cell** (in Colab, **Runtime ▸ Run before**).</small>\n"
+    "**Kernel ▸ Restart Kernel and Run up to Selected Cell** "
+    "(in Colab, **Runtime ▸ Run before**).</small>\n"
 )
+# When JupyterLab runs many cells, it goes on after an error in one that has this tag. So an
+# unfinished exercise doesn't cost the student the marks below it.
+GO_ON_AFTER_ERROR = "raises-exception"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -56,16 +64,17 @@ METADATA = {
 
 
 def versions(source: Path) -> dict[Path, NotebookNode]:
-    """Return the notebooks that a source makes, without outputs, by where they belong."""
+    """Return the notebooks that a source makes, without outputs, by path. The first is unsolved."""
     text = source.read_text(encoding="utf-8")
     name = f"{source.stem}.ipynb"
     text = TITLE_AND_QUESTION.sub(lambda opening: opening[0] + COMING_BACK, text)
+    deeper = LINK_OUT_OF_SOLUTIONS.sub("../", text)
+    if source.stem == "homework":
+        return {SOLUTIONS / name: _notebook(_keep_special_code(deeper, []), solved=False)}
     made = {NOTEBOOKS / name: _notebook(_keep_special_code(text, []), solved=False)}
     if ANSWER.search(text):
-        text = text.replace("\n", " (solutions)\n", 1)  # at the end of the title
-        text = text.replace("](playground", "](../playground")
-        text = _keep_special_code(text, ["solution"])
-        made[NOTEBOOKS / "solutions" / name] = _notebook(text, solved=True)
+        deeper = deeper.replace("\n", " (solutions)\n", 1)  # at the end of the title
+        made[SOLUTIONS / name] = _notebook(_keep_special_code(deeper, ["solution"]), solved=True)
     return made
 
 
@@ -89,7 +98,8 @@ def _notebook(text: str, solved: bool) -> NotebookNode:
     for position, part in enumerate(CODE.split(text)):
         is_code = position % 2 == 1  # Splitting gives text, code, text, code and so on.
         if is_code:
-            cells.append(v4.new_code_cell(ANSWER.sub(r"\1" if solved else "...", part)))
+            code = ANSWER.sub(r"\1" if solved else "...", part)
+            cells.append(v4.new_code_cell(code, metadata={"tags": [GO_ON_AFTER_ERROR]}))
         else:
             cells += _text_cells(ANSWER.sub(r"\1" if solved else "", part))
     text_cells = [cell for cell in cells if cell.cell_type == "markdown"]

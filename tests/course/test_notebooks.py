@@ -3,6 +3,8 @@
 import ast
 import json
 import re
+import time
+from unittest.mock import ANY
 
 import nbformat
 import pytest
@@ -20,12 +22,14 @@ from tests.course.notebooks import (
     prose_of,
     sources,
 )
+from tests.tools import ROOT
 
 MADE = {}  # every notebook as its source makes it, without outputs, by its path
 for source in refresh.SOURCES:
     MADE.update(refresh.versions(source))
-UNSOLVED = [path for path in MADE if path.parent == refresh.NOTEBOOKS]
-LESSONS = [path for path in UNSOLVED if path.stem not in ("00-start", "playground")]
+FOR_STUDENTS = [path for path in MADE if path.parent == refresh.NOTEBOOKS]
+UNSOLVED = [*FOR_STUDENTS, refresh.SOLUTIONS / "homework.ipynb"]
+LESSONS = [path for path in FOR_STUDENTS if path.stem not in ("00-start", "playground")]
 
 PICTURE = re.compile(r"\(data:image/png;base64,[^)]+\)")
 BASE64 = re.compile(r"[A-Za-z0-9+/=]{200,}")
@@ -66,7 +70,9 @@ def test_a_notebook_is_saved_with_clean_static_outputs(path):
     nbformat.validate(notebook)
     assert path.stat().st_size < 1_200_000  # Lesson 11 is the largest, with five films.
     assert notebook.metadata == refresh.METADATA
-    assert all(list(cell.metadata) == ["slideshow"] for cell in notebook.cells)
+    for cell in notebook.cells:
+        tags = {"tags": ["raises-exception"]} if cell.cell_type == "code" else {}
+        assert cell.metadata == {"slideshow": ANY, **tags}
     assert_clean_run(notebook, NOT_ATTEMPTED if path in UNSOLVED else CORRECT)
     text = BASE64.sub("", json.dumps(outputs_of(notebook)))
     for unwanted in LEFT_BY_ONE_RUN:
@@ -77,9 +83,9 @@ def test_a_notebook_is_saved_with_clean_static_outputs(path):
 
 
 @each_notebook
-def test_links_lead_to_notebooks(path):
-    known = {notebook.resolve() for notebook in MADE}
-    for target in re.findall(r"\]\(([^:)]+)\)", prose_of(MADE[path])):
+def test_links_lead_to_notebooks_or_to_the_docs(path):
+    known = {page.resolve() for page in [*MADE, *(ROOT / "docs").glob("*.md")]}
+    for target in re.findall(r"\]\(([^:)#]+)[)#]", prose_of(MADE[path])):
         assert (path.parent / target).resolve() in known
 
 
@@ -136,8 +142,27 @@ def test_the_start_page_links_to_a_lesson(path):
 
 
 def test_every_exercise_is_set_exactly_once():
-    code = "\n".join(code_of(MADE[path]) for path in UNSOLVED)
+    code = "\n".join(code_of(MADE[path]) for path in FOR_STUDENTS)
     assert sorted(re.findall(r'^check\("(.*?)"', code, re.MULTILINE)) == sorted(EXERCISES)
+
+
+@pytest.mark.parametrize("furthest", [0, 3])
+def test_the_film_of_a_name_runs_to_the_name_when_the_search_gives_up(
+    furthest, monkeypatch, tmp_path
+):
+    past = list(lifekit.run("r-pentomino", furthest))
+
+    def predecessor(name, back, max_seconds):
+        if back > furthest:
+            raise lifekit.LimitError("The search is undecided.")
+        return past[furthest - back]
+
+    monkeypatch.setattr(lifekit, "predecessor", predecessor)
+    monkeypatch.chdir(tmp_path)
+    cells = sources(MADE[refresh.NOTEBOOKS / "12-running-backward.ipynb"], "code")
+    names = {"lk": lifekit, "name": past[-1], "perf_counter": time.perf_counter}
+    exec("\n".join(cell for cell in cells if "story" in cell), names)
+    assert list(dict.fromkeys(names["frames"])) == past
 
 
 def test_solution_and_test_blocks_go_only_where_they_belong(tmp_path):
@@ -149,3 +174,12 @@ def test_solution_and_test_blocks_go_only_where_they_belong(tmp_path):
     assert code_of(solutions) == "x = 1\ny = 2"
     assert code_of(refresh.with_tests(source)) == "x = 1\ny = 2\nz"
     assert prose_of(lesson).startswith("# Title\nThe end.")
+
+
+def test_the_homework_goes_only_to_the_teacher_and_unsolved(tmp_path):
+    source = tmp_path / "homework.md"
+    source.write_text("# Title\n\n[Help](../docs/api.md)\n\n```python\nx = «1»\n```\n", "utf-8")
+    [(path, homework)] = refresh.versions(source).items()
+    assert path == ROOT / "notebooks" / "solutions" / "homework.ipynb"
+    assert code_of(homework) == "x = ..."
+    assert "(../../docs/api.md)" in prose_of(homework)
