@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode, v4
 from PIL import Image
 
-from lifekit._cli.lab import copy_lessons
+from lifekit._cli.copies import copy_lessons
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"

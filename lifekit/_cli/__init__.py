@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from lifekit._life.pattern import Pattern
 
 _INTERRUPTED = 130  # the shell's code for Ctrl-C
+_LAB_SWITCHES = {"--solutions", "--no-start", "-h", "--help"}
 # Any other option of Jupyter's takes the next word as its value.
-_SWITCHES = {"--solutions", "--no-browser", "--allow-root", "--debug", "--autoreload", "-y"}
+_SWITCHES = {*_LAB_SWITCHES, "--no-browser", "--allow-root", "--debug", "--autoreload", "-y"}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -60,7 +61,7 @@ def _run(argv: list[str]) -> int:
     if args.command == "lab":
         from lifekit._cli.lab import lab
 
-        lab(args.dir, args.solutions, for_jupyter)
+        lab(args.dir, args.solutions, not args.no_start, for_jupyter)
     elif args.command == "play":
         from lifekit._cli.play import play
 
@@ -113,7 +114,8 @@ def _parser() -> argparse.ArgumentParser:
         default="life-lessons",
         help="where your copies go (default: life-lessons); no file there is overwritten",
     )
-    lab.add_argument("--solutions", action="store_true", help="copy the solutions too")
+    lab.add_argument("--solutions", action="store_true", help="add the solutions and the guide")
+    lab.add_argument("--no-start", action="store_true", help="copy, and don't start JupyterLab")
 
     play = command("play", "play a pattern in the terminal, until Ctrl-C")
     play.add_argument("pattern", metavar="PATTERN", help="a file, or a name such as glider")
@@ -168,7 +170,7 @@ def _split_off_jupyter_options(argv: list[str]) -> tuple[list[str], list[str]]:
     for before, word in itertools.pairwise(argv):
         is_value = before.startswith("-") and "=" not in before and before not in _SWITCHES
         is_folder = not word.startswith("-") and not is_value
-        if is_folder or word in ("--solutions", "-h", "--help"):
+        if is_folder or word in _LAB_SWITCHES:
             ours.append(word)
         else:
             theirs.append(word)

@@ -9,12 +9,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from lifekit._io.atomic import replace_file
+from lifekit._cli.copies import write_file
 
-AUTOSAVE = ("@jupyterlab/docmanager-extension:plugin", "autosaveInterval")
+DOCUMENTS = "@jupyterlab/docmanager-extension:plugin"
+AUTOSAVE = (DOCUMENTS, "autosaveInterval")
 SUBSHELLS = ("@jupyterlab/apputils-extension:kernels-settings", "commsOverSubshells")
 _DEFAULTS = {
     AUTOSAVE: 3,  # seconds, so that the save is done within five
+    (DOCUMENTS, "defaultViewers"): {
+        "markdown": "Markdown Preview"
+    },  # so that the docs open rendered
     # Otherwise a playing explorer runs on a second thread, and corrupts other cells' plots.
     SUBSHELLS: "disabled",
 }
@@ -37,31 +41,25 @@ def prefer_this_environment() -> None:
 @contextmanager
 def classroom_defaults() -> Iterator[None]:
     """Give a JupyterLab that starts meanwhile lifekit's defaults, in a folder of their own."""
-    overrides = {
-        plugin: {key: value}
-        for (plugin, key), value in _DEFAULTS.items()
-        if not chosen(plugin, key)
-    }
+    overrides: dict[str, dict[str, object]] = {}
+    for (plugin, key), value in _DEFAULTS.items():
+        if not chosen(plugin, key):
+            overrides.setdefault(plugin, {})[key] = value
     with tempfile.TemporaryDirectory(prefix="lifekit-") as folder:
-        file = Path(folder, "labconfig", "default_setting_overrides.json")
-        file.parent.mkdir()
-        replace_file(file, [json.dumps(overrides)])
-        _append_to_path("JUPYTER_CONFIG_PATH", folder)
+        write_file(Path(folder, "labconfig/default_setting_overrides.json"), json.dumps(overrides))
+        searched = filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), folder])
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(searched)
         _start_kernels_with(Path(folder, "startup.py"))
         yield
 
 
-def _append_to_path(variable: str, folder: str) -> None:
-    os.environ[variable] = os.pathsep.join(filter(None, [os.environ.get(variable), folder]))
-
-
 def _start_kernels_with(startup: Path) -> None:
     """Write a start-up file that runs lifekit's code, and then the user's own file, if any."""
-    code = [STARTUP]
+    code = STARTUP
     own = os.environ.get("PYTHONSTARTUP", "")
     if os.path.isfile(own):
-        code.append(f"exec(open({own!a}, 'rb').read())\n")
-    replace_file(startup, code)
+        code += f"exec(open({own!a}, 'rb').read())\n"
+    write_file(startup, code)
     os.environ["PYTHONSTARTUP"] = str(startup)
 
 

@@ -1,23 +1,21 @@
-"""`lifekit lab`: a folder of one's own copies of the lessons, open in JupyterLab."""
+"""`lifekit lab`: one's own copies of the lessons, open in JupyterLab."""
 
-import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
-from lifekit._base.errors import PatternError
-from lifekit._base.resources import data_folder
+from lifekit._cli.copies import START_PAGE, copy_lessons
 from lifekit._cli.jupyter import EXTENSIONS, classroom_defaults, prefer_this_environment
-from lifekit._io.atomic import replace_file
-
-START_PAGE = "00-start.ipynb"
 
 
-def lab(folder: Path, solutions: bool, options: list[str]) -> None:
+def lab(folder: Path, solutions: bool, start: bool, options: list[str]) -> None:
     copied = copy_lessons(folder, solutions)
     news = f"Copied {copied} new {'notebook' if copied == 1 else 'notebooks'}. " if copied else ""
-    print(f"{news}Your lessons are in {folder.resolve()}. Press Ctrl-C twice to stop.", flush=True)
+    print(f"{news}Your lessons are in {folder.resolve()}, and the reference in its folder docs.")
+    if not start:
+        return
+    print("Press Ctrl-C twice to stop.", flush=True)
     # The engines compile while the class reads the start page.
     subprocess.Popen(
         [sys.executable, "-P", "-c", "from lifekit._life.engines import warm_up; warm_up()"],
@@ -30,31 +28,6 @@ def lab(folder: Path, solutions: bool, options: list[str]) -> None:
 
     with classroom_defaults():
         LabApp.launch_instance(jupyter_arguments(folder, options))  # type: ignore[no-untyped-call]
-
-
-def copy_lessons(folder: Path, solutions: bool) -> int:
-    """Copy the notebooks that `folder` lacks, and return how many that was."""
-    lessons = data_folder("notebooks")
-    if folder.exists() and not folder.is_dir():
-        raise PatternError(f"{folder} is a file. Name a folder for the lessons: lifekit lab DIR.")
-    folder.mkdir(parents=True, exist_ok=True)
-    copied = 0
-    for source in sorted(lessons.glob("**/*.ipynb" if solutions else "*.ipynb")):
-        target = folder / source.relative_to(lessons)
-        if not source.parent.name.startswith(".") and not os.path.lexists(target):
-            target.parent.mkdir(exist_ok=True)
-            replace_file(target, [_without_outputs(source.read_bytes())])
-            copied += 1
-    return copied
-
-
-def _without_outputs(content: bytes) -> bytes:
-    notebook = json.loads(content)
-    notebook["metadata"].pop("widgets", None)
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            cell.update(outputs=[], execution_count=None)
-    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
 
 
 def jupyter_arguments(folder: Path, options: list[str]) -> list[str]:

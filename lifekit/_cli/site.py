@@ -1,21 +1,18 @@
 """`lifekit site`: the course as static files, which run Python in the browser with JupyterLite."""
 
 import json
-import shutil
 import subprocess
 import sys
 import tempfile
-import zipfile
-from importlib import metadata
+from importlib import metadata, resources
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from lifekit._base.errors import PatternError
 from lifekit._base.resources import data_folder
+from lifekit._cli.copies import START_PAGE, copy_lessons, write_file
 from lifekit._cli.jupyter import AUTOSAVE, EXTENSIONS, STARTUP
-from lifekit._cli.lab import START_PAGE, copy_lessons
-from lifekit._io.atomic import replace_file
 
 # Pyodide fetches only what a cell itself imports, so each kernel starts with what lifekit needs.
 _ESSENTIAL = (
@@ -31,14 +28,7 @@ _ESSENTIAL = (
 _FOR_TABLES_AND_PLOTS = ("pandas", "matplotlib", "pillow")
 _WHEN_NEEDED = ("scipy", "python-sat")  # browser_kernel.py fetches these.
 # These are taken from this environment, so the widgets' Python matches their JavaScript.
-# Each package has the name of its distribution.
-_PACKED = {
-    "anywidget": "anywidget",
-    "comm": "comm",
-    "ipywidgets": "ipywidgets",
-    "psygnal": "psygnal",
-    "lifekit": "lifekit-notebooks",
-}
+_PACKED = ("anywidget", "comm", "ipywidgets", "psygnal", "lifekit-notebooks")
 _KERNEL_EXTENSION = "@jupyterlite/pyodide-kernel-extension"
 _WIDGETS_EXTENSION = "@jupyter-widgets/jupyterlab-manager"
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
@@ -54,10 +44,10 @@ _TO_ROOT = "../../../.."
 
 
 def site(folder: Path, pyodide: Path | None) -> None:
-    if not find_spec("jupyterlite_pyodide_kernel"):
+    if not find_spec("jupyterlite_pyodide_kernel") or not find_spec("hatchling"):
         raise PatternError(
-            "This needs JupyterLite. In lifekit's folder, run `python start.py site DIR`, or "
-            'add it to your own environment with `pip install ".[site]"`.'
+            "This needs more packages. In lifekit's folder, run `python start.py site DIR`, or "
+            'add them to your own environment with `pip install ".[site]"`.'
         )
     is_free = not folder.exists() or (folder.is_dir() and not any(folder.glob("[!.]*")))
     is_earlier_site = any(folder.glob("pypi/lifekit_notebooks-*.whl"))
@@ -66,7 +56,10 @@ def site(folder: Path, pyodide: Path | None) -> None:
     with tempfile.TemporaryDirectory(prefix="lifekit-") as temporary:
         source = Path(temporary)
         _prepare(source, pyodide)
-        _copy(_build(source), folder)
+        built = _build(source)
+        # This writes over an earlier site, and leaves what the teacher added to it.
+        for file in filter(Path.is_file, built.rglob("*")):
+            write_file(folder / file.relative_to(built), file.read_bytes())
     print(f"The site is in {folder.resolve()}. Put it on any https web server, or try it with:")
     print("python -m http.server --bind 127.0.0.1   (in that folder)")
 
@@ -78,8 +71,8 @@ def _prepare(source: Path, pyodide: Path | None) -> None:
     packages = [*_ESSENTIAL, *_FOR_TABLES_AND_PLOTS]
     if pyodide:
         packages = _take_pyodide(pyodide, source / "static" / "pyodide")
-    (source / "pypi").mkdir()
-    packages += [f"{_TO_ROOT}/pypi/{_pack(package, source / 'pypi')}" for package in _PACKED]
+    write_file(source / "startup.py", STARTUP + _BROWSER_STARTUP)
+    packages += [f"{_TO_ROOT}/pypi/{_pack(name, source)}" for name in _PACKED]
     copy_lessons(source / "files", solutions=False)
     startup = f"/lib/python{PYODIDE_PYTHON_VERSION}/site-packages/{_STARTUP_FILE}"
     options = {"packages": packages, "env": {"PYTHONSTARTUP": startup}}
@@ -92,46 +85,39 @@ def _prepare(source: Path, pyodide: Path | None) -> None:
         "layout-restorer:data": {"main": {"dock": dock, "current": tab}},
         tab: {"data": {"path": START_PAGE, "factory": "Notebook"}},
     }
-    (source / "workspaces").mkdir()
     files = {
         "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": config},
         "overrides.json": {AUTOSAVE[0]: {AUTOSAVE[1]: _AUTOSAVE_SECONDS}},
         "workspaces/default.jupyterlab-workspace": {"data": layout, "metadata": {"id": "default"}},
     }
     for name, content in files.items():
-        replace_file(source / name, [json.dumps(content)])
+        write_file(source / name, json.dumps(content))
 
 
-def _pack(package: str, folder: Path) -> str:
-    """Make a pure-Python wheel of an installed package, and return its name."""
-    found = metadata.distribution(_PACKED[package])
-    spec = find_spec(package)
-    assert spec and spec.origin
-    stem = f"{found.name.replace('-', '_')}-{found.version}"
-    code = Path(spec.origin).parent
-    left_out = {"__pycache__", "_data", "labextension", "nbextension", ".so", ".pyd"}
-    name = f"{stem}-py3-none-any.whl"
-    with zipfile.ZipFile(
-        folder / name, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False
-    ) as wheel:
-        trees = {package: code}
-        if package == "lifekit":
-            trees["lifekit/_data/patterns"] = data_folder("patterns")
-            wheel.writestr(_STARTUP_FILE, STARTUP + _BROWSER_STARTUP)
-        for prefix, tree in trees.items():
-            for file in sorted(filter(Path.is_file, tree.rglob("*"))):
-                inside = file.relative_to(tree)
-                if left_out.isdisjoint([*inside.parts, inside.suffix]):
-                    wheel.write(file, f"{prefix}/{inside.as_posix()}")
-        info = f"{stem}.dist-info"
-        for entry in found.files or []:
-            if entry.parts[0].endswith(".dist-info") and "LICENSE" in entry.name:
-                wheel.writestr(f"{info}/{entry.name}", entry.read_binary())
-        wheel.writestr(f"{info}/METADATA", found.read_text("METADATA") or "")
-        tags = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-        wheel.writestr(f"{info}/WHEEL", tags)
-        wheel.writestr(f"{info}/RECORD", "".join(f"{path},,\n" for path in wheel.namelist()))
-    return name
+def _pack(name: str, source: Path) -> str:
+    """Make a pure-Python wheel of an installed distribution, and return the file's name."""
+    from hatchling.builders.wheel import WheelBuilder
+
+    found = metadata.distribution(name)
+    package = name.partition("-")[0]
+    notices = [file for file in found.files or [] if "LICENSE" in file.name]
+    build = {
+        "ignore-vcs": True,
+        "only-include": [package],
+        "exclude": ["_data", "labextension", "nbextension", "*.so", "*.pyd"],
+        "extra-metadata": {str(file.locate()): file.name for file in notices},
+    }
+    if package == "lifekit":
+        patterns = str(data_folder("patterns"))
+        startup = str(source / "startup.py")
+        build["force-include"] = {patterns: "lifekit/_data/patterns", startup: _STARTUP_FILE}
+    config = {
+        "project": {"name": name, "version": found.version},
+        "tool": {"hatch": {"build": {"targets": {"wheel": build}}}},
+    }
+    builder = WheelBuilder(str(Path(str(resources.files(package))).parent), config=config)
+    [wheel] = builder.build(directory=str(source / "pypi"), versions=["standard"])
+    return Path(wheel).name
 
 
 def _take_pyodide(pyodide: Path, target: Path) -> list[str]:
@@ -158,10 +144,9 @@ def _take_pyodide(pyodide: Path, target: Path) -> list[str]:
         raise PatternError(f"The Pyodide in {pyodide} lacks {lacking[0]}. {remedy}")
     if absent := ", ".join(name for name in optional if name not in listed):
         print(f"This Pyodide lacks {absent}, so some lessons will fail.", file=sys.stderr)
-    target.mkdir(parents=True)
     for file in files:
-        shutil.copyfile(pyodide / file, target / file)
-    replace_file(target / _LOCK, [json.dumps(lock)])
+        write_file(target / file, (pyodide / file).read_bytes())
+    write_file(target / _LOCK, json.dumps(lock))
     return [name for name in wanted if name not in _WHEN_NEEDED]
 
 
@@ -183,7 +168,7 @@ def _build(source: Path) -> Path:
     # Only these, since others in this environment may need a server.
     installed = get_federated_extensions([*jupyter_path("labextensions"), str(EXTENSIONS)])
     extensions = []
-    for name in (*(_KERNEL_EXTENSION, _WIDGETS_EXTENSION), "anywidget", "lifekit-autosave"):
+    for name in (_KERNEL_EXTENSION, _WIDGETS_EXTENSION, "anywidget", "lifekit-autosave"):
         if name not in installed:
             raise PatternError(f"The extension {name} is missing. Run `lifekit doctor`.")
         extensions.append(f"--LiteBuildConfig.federated_extensions={installed[name]['ext_path']}")
@@ -194,11 +179,3 @@ def _build(source: Path) -> Path:
         sys.stderr.write((done.stdout + done.stderr).decode(errors="replace"))
         raise PatternError("JupyterLite couldn't build the site. The lines above say why.")
     return source / "built"
-
-
-def _copy(built: Path, folder: Path) -> None:
-    """Write over an earlier site, and leave what the teacher added to it."""
-    for file in filter(Path.is_file, built.rglob("*")):
-        target = folder / file.relative_to(built)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(target, [file.read_bytes()])

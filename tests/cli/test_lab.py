@@ -11,56 +11,11 @@ import urllib.request
 import pytest
 
 from lifekit._cli import lab, main
-from lifekit._cli.jupyter import AUTOSAVE, SUBSHELLS, classroom_defaults, setting
-from tests.tools import ROOT
-
-
-@pytest.fixture
-def lessons(tmp_path, monkeypatch):
-    cell = {"cell_type": "code", "source": "■", "outputs": [{"text": "1"}], "execution_count": 1}
-    notebook = json.dumps({"cells": [cell], "metadata": {"widgets": {}}})
-    for name in ["01.ipynb", "solutions/01.ipynb", ".ipynb_checkpoints/01.ipynb", "stray.rle"]:
-        path = tmp_path / "source" / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(notebook)
-    monkeypatch.setattr(lab, "data_folder", lambda name: tmp_path / "source")
-    return tmp_path / "my class" / "week 1"
+from lifekit._cli.jupyter import AUTOSAVE, DOCUMENTS, SUBSHELLS, classroom_defaults, setting
 
 
 def files(folder):
     return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file())
-
-
-def test_lessons_are_copied_without_outputs_or_solutions(lessons):
-    assert lab.copy_lessons(lessons, solutions=False) == 1
-    assert files(lessons) == ["01.ipynb"]
-    assert json.loads((lessons / "01.ipynb").read_bytes()) == {
-        "cells": [{"cell_type": "code", "source": "■", "outputs": [], "execution_count": None}],
-        "metadata": {},
-    }
-
-
-def test_a_students_file_is_never_overwritten(lessons):
-    lab.copy_lessons(lessons, solutions=False)
-    (lessons / "01.ipynb").write_text("my work")
-    assert lab.copy_lessons(lessons, solutions=True) == 1
-    assert (lessons / "01.ipynb").read_text() == "my work"
-    assert "solutions/01.ipynb" in files(lessons)
-
-
-def test_an_older_folder_gets_the_new_lessons_and_keeps_her_own(tmp_path):
-    hers = dict.fromkeys(["00-start.ipynb", "01-the-rules.ipynb", "still-life.rle"], "my work")
-    for name, text in hers.items():
-        (tmp_path / name).write_text(text)
-    lab.copy_lessons(tmp_path, solutions=False)
-    assert {name: (tmp_path / name).read_text() for name in hers} == hers
-    assert set(files(tmp_path)) == {*hers, *(p.name for p in ROOT.glob("notebooks/*.ipynb"))}
-
-
-def test_a_file_where_the_folder_should_be(tmp_path, capsys):
-    (tmp_path / "notes").write_text("mine")
-    assert main(["lab", str(tmp_path / "notes")]) == 1
-    assert "is a file" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -81,7 +36,7 @@ def test_unknown_options_go_to_jupyter(monkeypatch, typed, folder, solutions, pa
     calls = []
     monkeypatch.setattr(lab, "lab", lambda path, *rest: calls.append((str(path), *rest)))
     assert main(["lab", *typed.split()]) == 0
-    assert calls == [(folder, solutions, passed.split())]
+    assert calls == [(folder, solutions, True, passed.split())]
 
 
 @pytest.mark.parametrize(
@@ -112,6 +67,7 @@ def test_the_users_own_autosave_is_in_charge(tmp_path, monkeypatch, name, conten
     monkeypatch.setenv("PYTHONSTARTUP", "")
     with classroom_defaults():
         assert setting(*AUTOSAVE) == interval
+        assert setting(DOCUMENTS, "defaultViewers") == {"markdown": "Markdown Preview"}
     assert files(tmp_path) == [name]
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 
 import lifekit
-from lifekit._cli.lab import copy_lessons
+from lifekit._cli.copies import copy_lessons
 from lifekit.exercises import check, progress
 from lifekit.exercises._marks import write_csv
 

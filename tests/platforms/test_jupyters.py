@@ -54,7 +54,7 @@ def folders(tmp_path_factory, monkeypatch):
 
 def test_a_lesson_runs_and_plays_in_notebook_6_with_colabs_versions(chromium, colab, folders):
     command = [colab, "-m", "notebook", "--allow-root"]
-    run(colab, "-c", "from lifekit._cli.lab import *; copy_lessons(Path(), False)", cwd=folders[0])
+    run(colab, "-m", "lifekit", "lab", ".", "--no-start", cwd=folders[0])
     with (
         closing(ClassicServer(*folders, command)) as server,
         closing(lab.Window(chromium)) as window,
