@@ -1,18 +1,22 @@
 """What earlier releases saved must open whole. Add fixtures; never regenerate or edit them.
 
 v1 was saved by the first release, and the second writes the same text and pickles. v1-rules was
-saved by 2.1.0, in the same formats.
+saved by 2.1.0, in the same formats. So was v2.1, which leaves out the files that equal those of v1.
 """
 
 import pickle
+import shutil
 
 import pytest
 
 from lifekit import Box, Fate, Pattern, load, parse, pattern, soup
+from lifekit.exercises import progress
+from tests.display.explorer.test_drafts import run_cell  # noqa: F401
 from tests.tools import DATA
 
 V1 = DATA / "saved" / "v1"
 V1_RULES = DATA / "saved" / "v1-rules"
+V2_1 = DATA / "saved" / "v2.1"
 HOOK = {(-3, 7), (-2, 7), (-1, 7), (-3, 8), (1, 10)}
 
 
@@ -68,6 +72,7 @@ def test_the_empty_pattern(suffix):
 def test_a_trillion_cells():
     expected = pattern("gosper-glider-gun").evolve(6 * 10**12)
     assert opened(V1 / "stream.mc.gz") == opened(V1 / "stream.pickle") == expected
+    assert opened(V2_1 / "stream.pickle") == expected
 
 
 def test_other_values():
@@ -79,6 +84,36 @@ def test_other_values():
 
 def test_a_soup():
     assert load(V1 / "soup.rle") == soup(40, 30, density=0.3, seed=2026)
+
+
+def test_a_pickle_of_tiles():
+    assert opened(V2_1 / "soup.pickle") == soup(80, 60, seed=2026).evolve()
+
+
+def test_the_third_releases_values():
+    values = opened(V2_1 / "values.pickle")
+    assert values["box"] == Box(-1, 2, 10**30, 4)
+    assert values["fate"] == Fate("ash", 1103, 2, 0, 0, 116, 6)
+    assert "5 cells every 30 generations" in str(values["growing"])
+    assert values["formula"](30 * 10**9) == 36 + 5 * 10**9
+    assert str(values["formula"]).startswith("From generation 0 on")
+    assert values["objects"] == {"block": 3, "glider": 2, "ship": 1}
+    assert [bool(verdict) for verdict in values["verdicts"]] == [True, False]
+    assert repr(values["verdicts"][1]).endswith("Count the others.")
+    assert set(values["step"]({(0, 1)})) == {(0, 1)}  # It is on_array(operator.pos, 4).
+
+
+def test_the_third_releases_verdicts():
+    marks = {"correct": 3, "total": 5, "to_do": ["doublings", "sample-size"]}
+    assert progress(V2_1).to_dict("index") == {"homework.ipynb": marks}
+
+
+def test_the_third_releases_drafts(run_cell, tmp_path):  # noqa: F811
+    """A glider was drawn in the same cell, and after Clear, the hook."""
+    shutil.copytree(V2_1 / "lifekit-drafts", tmp_path / "lifekit-drafts")
+    board = run_cell()
+    assert board.offer["what"] == "5 cells"
+    assert [board.restore(card) for card in board.cards()] == [Pattern(HOOK), pattern("glider")]
 
 
 @pytest.mark.parametrize("line", ["Ｒｕｌｅ：Ｂ２／Ｓ", "Rule：B2/S", "rules: none！"])

@@ -1,8 +1,8 @@
 """The lessons and examples of earlier releases, which people hold, run unchanged on today's code.
 
 releases/VERSION/ keeps what that release shipped. notebooks.json has the code cells of its
-solutions and its playground, and each text file has the examples of one page of its docs.
-A new release adds a folder. Never edit one that is there.
+solutions and its playground, and the scripts of its docs. Each text file has the examples of one
+page, with their results. A new release adds a folder. Never edit one that is there.
 """
 
 import doctest
@@ -21,11 +21,19 @@ pytestmark = pytest.mark.slow
 
 RELEASES = Path(__file__).parent / "releases"
 
+# What an example printed, and what it prints since a change that the changelog lists.
+CHANGED = {
+    "([1.0, 1.0], [0.04, 0.04])\n": "([0.04, 0.04], [0.04, 0.04])\n",  # density on a torus
+}
+
 
 def released_notebooks():
+    seen = []
     for file in sorted(RELEASES.glob("*/notebooks.json")):
         for name, cells in json.loads(file.read_text(encoding="utf-8")).items():
-            yield pytest.param(cells, id=f"{file.parent.name}/{name}")
+            if cells not in seen:
+                seen.append(cells)
+                yield pytest.param(cells, id=f"{file.parent.name}/{name}")
 
 
 @pytest.mark.usefixtures("jupyter_backend")
@@ -38,8 +46,13 @@ def test_a_released_notebook_runs_and_its_answers_are_correct(cells):
 @pytest.mark.parametrize(
     "page", sorted(RELEASES.glob("*/*.txt")), ids=lambda page: f"{page.parent.name}/{page.stem}"
 )
-def test_the_released_examples_give_the_same_results(page):
+def test_the_released_examples_give_the_same_results(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     warm_up()  # Otherwise the notice about compiling may land in an example's output.
-    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    text = page.read_text("utf-8")
+    test = doctest.DocTestParser().get_doctest(text, {"__name__": "__main__"}, page.name, None, 0)
+    for example in test.examples:
+        example.want = CHANGED.get(example.want, example.want)
+    failed, tried = doctest.DocTestRunner().run(test)
     plt.close("all")
     assert tried and not failed
