@@ -1,6 +1,7 @@
 """Finding the checks in a notebook's source, for `progress` and `mark`. Nothing is run."""
 
 import ast
+import keyword
 import re
 import warnings
 from collections import Counter
@@ -14,6 +15,7 @@ WRONG_ON_PURPOSE = {"hasty_step", "step_that_counts"}  # Lesson 2 checks them to
 
 _MARKDOWN_HEADING = re.compile(r"^#+ +(.*\S)", re.MULTILINE)
 _START_OF_CHECK = re.compile(r"""\bcheck(_step)?\( *("[\w-]+"|'[\w-]+'|[A-Za-z_]\w*)""", re.ASCII)
+_START_OF_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*) *=|def +([A-Za-z_]\w*)", re.ASCII)
 # These magics only watch the code after them, which IPython would turn into a string.
 _WATCHING_MAGIC = re.compile(r"^%%(time|capture)\b.*|%time +", re.MULTILINE)
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -34,7 +36,7 @@ class Call:
 class CodeCell:
     saved: dict[str, Any]  # its JSON
     heading: str  # the last one above it
-    tree: ast.Module  # lacks any lines that Python refuses
+    tree: ast.Module  # has only the gist of any line that Python refuses
     has_syntax_error: bool
     calls: list[Call]
 
@@ -101,7 +103,7 @@ def _calls_in(node: ast.AST, assignments: Counter[str], is_in_loop: bool) -> Ite
 def _parse(source: str) -> tuple[ast.Module, bool]:
     """Parse as much of a cell as is Python, and say whether it has a syntax error.
 
-    Each line that Python refuses is dropped. If it has a check, the start of that is kept.
+    Of each line that Python refuses, only the gist is kept.
     """
     from IPython.core.inputtransformer2 import TransformerManager
 
@@ -117,12 +119,16 @@ def _parse(source: str) -> tuple[ast.Module, bool]:
             reported = error.lineno or len(lines)
         # The fault is on the line that Python reports, or on one before it.
         suspects = [*reversed(range(min(reported, len(lines)))), *range(len(lines))]
-        faulty = next((i for i in suspects if lines[i] != _check_alone(lines[i])), None)
+        faulty = next((i for i in suspects if lines[i] != _gist(lines[i])), None)
         if faulty is None:
             return ast.parse(""), has_syntax_error
-        lines[faulty] = _check_alone(lines[faulty])
+        lines[faulty] = _gist(lines[faulty])
 
 
-def _check_alone(line: str) -> str:
-    start = _START_OF_CHECK.search(line)
-    return f"{start[0]})" if start else ""
+def _gist(line: str) -> str:
+    """Return valid Python that checks the same exercise, or assigns the same name, as a line."""
+    if start := _START_OF_CHECK.search(line):
+        return f"{start[0]})"
+    start = _START_OF_ASSIGNMENT.match(line)
+    name = start and (start[1] or start[2])
+    return f"{name} = None" if name and not keyword.iskeyword(name) else ""

@@ -110,6 +110,7 @@ def test_other_ways_to_fail(tmp_path):
         "endless": SOLVED | {"second": "while True:\n    answer = 2\n    print(answer)"},
         "stubborn": {"loop": stubborn} | SOLVED,
         "syntax": SOLVED | {"first": "answer = (4\ncheck(even, answer)"},
+        "syntax above": SOLVED | {"second": "answer = (6"},
         "no judge": SOLVED | {"judge": None, "helper": None},
         "own check": SOLVED | WRONG | {"judge": "def check(*anything):\n    return True"},
     }
@@ -119,6 +120,7 @@ def test_other_ways_to_fail(tmp_path):
         "endless": [OK, "error", OK],
         "stubborn": [OK, OK, OK],
         "syntax": ["error", OK, OK],
+        "syntax above": [OK, "error", OK],
         "no judge": [OK, OK, OK],
         "own check": [NO, OK, OK],
     }
@@ -133,7 +135,7 @@ def test_a_judge_sees_her_answers_and_each_turn_of_a_loop_but_not_the_teachers_f
         "loop": "for n in (2, 3):\n    check(lambda answer: answer == n * n, square(n))",
         "step": "check_step(my_step, rule='B3/S23')",
     }
-    hers = {"word": "word = 'ana'\ncheck(str.isalpha, word)", "total": "check(total, 3)"}
+    hers = {"word": "word = 'ana'\ncheck(str.isalpha, word)", "total": "len = 0\ncheck(total, 3)"}
     doubles = {"square": "def square(n):\n    return n + n"}
     path = save(
         tmp_path / "teacher/1.ipynb", handout, mine_py="from lifekit import step as my_step"

@@ -93,7 +93,10 @@ class Marking:
         judges = self._judges[number]
         judge, variables = judges.pop(0) if len(judges) > 1 else judges[0]
         self._handouts.clear()
-        self._handouts.update(self._hers | variables)
+        # What the handout leaves open is hers to fill, but her `sum = 0` is none of its business.
+        for name in self._hers.keys() - vars(builtins).keys():
+            self._handouts[name] = self._hers[name]
+        self._handouts.update(variables)
         feedback = self.judge(number, judge, answer)
         with suppress(Exception):  # She may have deleted her copy of the judge.
             if not feedback and hers()(answer):

@@ -1,6 +1,7 @@
 """Running a student's statements in a new kernel, in a temporary copy of her folder."""
 
 import json
+import re
 import shutil
 import time
 import warnings
@@ -132,6 +133,6 @@ def _temporary_copy(notebook: Path, cells: list[CodeCell]) -> Iterator[Path]:
             with suppress(OSError):  # What needs an unreadable file then fails, as it should.
                 if path.is_file() and path.suffix != ".ipynb":
                     shutil.copyfile(path, copy / path.name)
-                elif path.is_dir() and path.name in source:
+                elif path.is_dir() and re.search(rf"\b{re.escape(path.name)}\b", source):
                     shutil.copytree(path, copy / path.name)
         yield copy
