@@ -1,8 +1,8 @@
 """Every use of a private or undocumented part of IPython, ipywidgets and JupyterLab.
 
 When one of them changes, this file and its counterpart in the browser,
-explorer/scripts/jupyter.js, are the places to look. Each kernel imports this file as it starts, so
-it imports none of those packages until a function needs one.
+explorer/connection/jupyter.js, are the places to look. Each kernel imports this file as it starts,
+so it imports none of those packages until a function needs one.
 """
 
 import sys

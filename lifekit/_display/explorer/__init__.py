@@ -1,17 +1,15 @@
 """The explorer: a player and a drawing board for JupyterLab.
 
-    in the kernel                               in the browser (scripts/)
-    api          explore and Explorer           widget.js, page.js  the two entry points
-    widget       the Jupyter widget             explorer.js         the parts, put together
-    messages     the types of what is sent      connection.js       sends until it is answered
-    requests     answers to the browser         player.js           the clock
-    session      the runs, the range, undo      transport.js        the controls of time
-    timeline     one run, in any order          curve.js            its population
-    edits        the drawing tools              drawing.js          their buttons
-    view         cameras, colors and names      view.js, board.js   the panels
-    frames       one generation, as sent        frames.js           one generation, as received
-    export       the saved page                 exported.js         the kernel's stand-in there
-    cell_events  each cell's births and deaths  cell_events.js      a generation, from those
+Each folder is one part, with its Python for the kernel beside its JavaScript for the browser.
+api.py and explorer.js put the parts together.
+
+    part         start in the kernel   and in the browser
+    playing/     session.py            player.js
+    viewing/     view.py               view.js
+    drawing/     edits.py              drawing.js
+    page/        export.py             page.js
+    connection/  requests.py           widget.js
+    controls/                          buttons, messages and numbers, which every part uses
 
 The browser keeps the clock and draws, and asks the kernel for each generation. The kernel sends
 nothing unasked, except when Python code sets the generation. docs/explorer-messages.md describes

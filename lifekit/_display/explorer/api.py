@@ -13,20 +13,20 @@ from lifekit._base.kernel import kernel_shell
 from lifekit._base.limits import MAX_EXPLORER_PANELS, MAX_EXPLORER_ROWS, MAX_HISTORY_ROWS
 from lifekit._base.numbers import generation_count
 from lifekit._display import framing, jupyter
-from lifekit._display.explorer import notebook
-from lifekit._display.explorer.export import page
-from lifekit._display.explorer.files import BoardFile, Saver
-from lifekit._display.explorer.requests import Responder
-from lifekit._display.explorer.session import Session
-from lifekit._display.explorer.still import summary
-from lifekit._display.explorer.view import View
+from lifekit._display.explorer.connection import notebook
+from lifekit._display.explorer.connection.requests import Responder
+from lifekit._display.explorer.connection.still import summary
+from lifekit._display.explorer.drawing.files import BoardFile, Saver
+from lifekit._display.explorer.page.export import page
+from lifekit._display.explorer.playing.session import Session
+from lifekit._display.explorer.viewing.view import View
 from lifekit._io.atomic import replace_file
 from lifekit._io.catalog import PatternLike, as_pattern, name_in_catalog
 from lifekit._io.formats.suffixes import FORMAT_OF_SUFFIX
 from lifekit._life.pattern import Pattern
 
 if TYPE_CHECKING:
-    from lifekit._display.explorer.widget import ExplorerWidget
+    from lifekit._display.explorer.connection.widget import ExplorerWidget
 
 _LAST_GENERATION = 10**1000  # A slider's range costs nothing, but its numbers must be printable.
 _MOST_STEPS_A_SECOND = 1_000_000
@@ -173,7 +173,7 @@ class Explorer:
     @property
     def widget(self) -> "ExplorerWidget":
         """The explorer as an ipywidgets widget. Its `generation` trait can be observed and set."""
-        from lifekit._display.explorer.widget import ExplorerWidget
+        from lifekit._display.explorer.connection.widget import ExplorerWidget
 
         if self._widget is None or self._widget.comm is None:
             self._widget = ExplorerWidget(self._responder, self._options)

@@ -1,4 +1,4 @@
-"""The files in scripts/ and styles/, as the single texts that a widget and a page need."""
+"""The scripts and the styles, as the single texts that a widget and a page need."""
 
 import re
 from functools import cache
@@ -6,7 +6,7 @@ from pathlib import Path
 
 _HERE = Path(__file__).parent
 _STYLES = ("theme", "frame", "controls", "boards", "overlays", "time", "sliders", "narrow")
-_IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "[\w./]*/(\w+)\.js";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.MULTILINE)
 
 
@@ -19,12 +19,14 @@ def styles() -> str:
 def script(entry: str) -> str:
     """Join a module and all that it imports. Its exports are in the constant `$<entry>`.
 
-    Each module keeps its own scope. They may use only named imports and exported declarations.
+    Each module keeps its own scope. They may use only named imports and exported declarations,
+    and no two may have the same name.
     """
+    paths = {path.stem: path for path in _HERE.rglob("*.js")}
     modules: dict[str, str] = {}
 
     def add(name: str) -> None:
-        source = (_HERE / f"scripts/{name}.js").read_text(encoding="utf-8")
+        source = paths[name].read_text(encoding="utf-8")
         for _, imported in _IMPORT.findall(source):
             if imported not in modules:
                 add(imported)

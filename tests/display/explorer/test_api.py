@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from lifekit import Box, Explorer, LimitError, Pattern, PatternError, explore, history, pattern
-from lifekit._display.explorer.still import still
+from lifekit._display.explorer.connection.still import still
 from tests.tools import python
 
 

@@ -6,7 +6,8 @@ import pytest
 
 from lifekit import Pattern, explore, load, pattern, save, soup
 from lifekit._display import jupyter
-from lifekit._display.explorer import drafts, notebook
+from lifekit._display.explorer.connection import notebook
+from lifekit._display.explorer.drawing import drafts
 from tests.display.explorer.test_requests import Browser
 
 GLIDER = pattern("glider")

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from lifekit import LimitError, explore, history, soup, step
-from lifekit._display.explorer import printout, timeline
+from lifekit._display.explorer.playing import printout, timeline
 from tests.display.explorer.test_requests import Browser
 
 START = soup(12, seed=1)

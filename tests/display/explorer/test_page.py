@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from lifekit import Pattern, explore, pattern, run, soup
-from lifekit._display.explorer import export
+from lifekit._display.explorer.page import export
 
 
 class Page:

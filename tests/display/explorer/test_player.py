@@ -9,7 +9,7 @@ import pytest
 
 from lifekit import Pattern, explore
 from lifekit._display.explorer import assets
-from lifekit._display.explorer.messages import without_bytes
+from lifekit._display.explorer.connection.messages import without_bytes
 from tests.tools import program
 
 LOST, SOON, TWICE, LATE = [], [5], [5, 900], [7000]  # the ms that each copy of a message takes

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 from lifekit import Pattern, explore, pattern, soup, step
-from lifekit._display.explorer.camera import UNIT
-from lifekit._display.explorer.edits import EDITS, QUESTIONS
-from lifekit._display.explorer.messages import without_bytes
-from lifekit._display.explorer.steps import SliderSteps, round_up
+from lifekit._display.explorer.connection.messages import without_bytes
+from lifekit._display.explorer.drawing.edits import EDITS, QUESTIONS
+from lifekit._display.explorer.playing.steps import SliderSteps, round_up
+from lifekit._display.explorer.viewing.camera import UNIT
 from tests.tools import ROOT, cells_of, python
 
 WIDTH, HEIGHT = 800, 300

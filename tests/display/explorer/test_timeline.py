@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from lifekit import Pattern, pattern, soup, step
-from lifekit._display.explorer import timeline as module
-from lifekit._display.explorer.timeline import Timeline, timeline_of
+from lifekit._display.explorer.playing import timeline as module
+from lifekit._display.explorer.playing.timeline import Timeline, timeline_of
 from lifekit._life.engines.run import Run
 from lifekit._life.pattern import store_of
 

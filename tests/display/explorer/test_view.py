@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from lifekit import Box, Pattern, PatternError, explore, pattern, run, soup
-from lifekit._display.explorer import colorings, finding
-from lifekit._display.explorer.action import action
-from lifekit._display.explorer.finding import named, nearest
+from lifekit._display.explorer.viewing import colorings, finding
+from lifekit._display.explorer.viewing.action import action
+from lifekit._display.explorer.viewing.finding import named, nearest
 from tests.tools import python
 
 GUN = pattern("gosper glider gun")

@@ -1,0 +1,1 @@
+"""Edits: the tools, and the file and the drafts that keep a drawing."""
