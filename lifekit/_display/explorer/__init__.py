@@ -16,6 +16,6 @@ nothing unasked, except when Python code sets the generation. docs/explorer-mess
 the conversation.
 """
 
-from lifekit._display.explorer.api import Explorer, explore
+from lifekit._display.explorer.api import Explorer, explore, keep_answer
 
-__all__ = ["Explorer", "explore"]
+__all__ = ["Explorer", "explore", "keep_answer"]

@@ -1,5 +1,7 @@
 """explore and Explorer."""
 
+from __future__ import annotations
+
 import numbers
 import os
 import weakref
@@ -12,14 +14,15 @@ from lifekit._base.errors import LimitError, PatternError, quoted
 from lifekit._base.kernel import kernel_shell
 from lifekit._base.limits import MAX_EXPLORER_PANELS, MAX_EXPLORER_ROWS, MAX_HISTORY_ROWS
 from lifekit._base.numbers import generation_count
-from lifekit._display import framing, jupyter
+from lifekit._display import jupyter
 from lifekit._display.explorer.connection import notebook
 from lifekit._display.explorer.connection.requests import Responder
 from lifekit._display.explorer.connection.still import summary
 from lifekit._display.explorer.drawing.files import BoardFile, Saver
 from lifekit._display.explorer.page.export import page
 from lifekit._display.explorer.playing.session import Session
-from lifekit._display.explorer.viewing.view import View
+from lifekit._display.explorer.viewing.view import first_view
+from lifekit._display.framing import View
 from lifekit._io.atomic import replace_file
 from lifekit._io.catalog import PatternLike, as_pattern, name_in_catalog
 from lifekit._io.formats.suffixes import FORMAT_OF_SUFFIX
@@ -31,17 +34,22 @@ if TYPE_CHECKING:
 _LAST_GENERATION = 10**1000  # A slider's range costs nothing, but its numbers must be printable.
 _MOST_STEPS_A_SECOND = 1_000_000
 
+Patterns = PatternLike | Mapping[Any, PatternLike]
+FilePath = str | os.PathLike[str]
+
+_explorers: weakref.WeakSet[Explorer] = weakref.WeakSet()
+
 
 def explore(
-    p: PatternLike | Mapping[Any, PatternLike] | None = None,
+    p: Patterns | None = None,
     generations: Generations = 1000,
     *,
     fps: float = 10,
-    view: framing.View = "fit",
+    view: View = "fit",
     using: StepFunction | None = None,
     color: Any = None,
-    file: str | os.PathLike[str] | None = None,
-) -> "Explorer":
+    file: FilePath | None = None,
+) -> Explorer:
     """Open a player in the notebook. With no pattern it opens blank, ready for drawing.
 
     `{label: pattern}` plays several side by side. `generations` is the slider's range, and
@@ -65,18 +73,32 @@ def explore(
     most = MAX_HISTORY_ROWS if listed else _LAST_GENERATION
     chosen = as_generations(generations, most, "generations")
     fps = as_fps(fps, _MOST_STEPS_A_SECOND, "generations")
-    first_view = View.from_arguments(view, color, len(starts))
+    viewed = first_view(view, color, len(starts))
     check_using(using)
 
     drafts = notebook.drafts(len(starts), board_file.path if board_file else None)
     saver = Saver(board_file, drafts, starts)
-    responder = Responder(Session(starts, labels, chosen, using), first_view, saver)
+    responder = Responder(Session(starts, labels, chosen, using), viewed, saver)
     explorer = Explorer._of(responder, {"fps": fps, "drawing": p is None})
     explorer.generation = chosen[0]
+    _explorers.add(explorer)
     if kernel_shell():
         notebook.explain_widget_errors()
         explorer._show_later()
     return explorer
+
+
+def keep_answer(answer: object) -> str:
+    """Have the board that shows a correct answer keep it in its file. Return what to say of that.
+
+    The file holds generation 0, so an answer that was reached by playing would be gone tomorrow.
+    """
+    for explorer in _explorers:
+        if note := explorer._responder.keep(answer):
+            if explorer._widget:
+                explorer._widget._push()
+            return note
+    return ""
 
 
 def _panels(p: Any) -> tuple[list[Hashable] | None, list[Pattern]]:
@@ -116,7 +138,13 @@ def _is_one_pattern(item: object) -> bool:
 
 
 class Explorer:
-    """The player that `explore` opens. Its attributes tell what is on screen right now."""
+    """The player that `explore` opens. Its attributes tell what is on screen right now.
+
+    >>> explorer = explore("r-pentomino")
+    >>> explorer.generation = 69
+    >>> explorer.pattern.population
+    52
+    """
 
     __module__ = "lifekit"
     __slots__ = ("__weakref__", "_options", "_responder", "_session", "_widget")
@@ -124,13 +152,13 @@ class Explorer:
     _options: dict[str, Any]
     _responder: Responder
     _session: Session
-    _widget: "ExplorerWidget | None"
+    _widget: ExplorerWidget | None
 
     def __init__(self, *args: object, **kwargs: object) -> None:
         raise PatternError('An Explorer is made by explore, as in explore("glider").')
 
     @classmethod
-    def _of(cls, responder: Responder, options: dict[str, Any]) -> "Explorer":
+    def _of(cls, responder: Responder, options: dict[str, Any]) -> Explorer:
         explorer = cls.__new__(cls)
         explorer._responder = responder
         explorer._session = responder.session
@@ -171,7 +199,7 @@ class Explorer:
         return self._by_label([as_table(rows, each.counts(rows)) for each in session.timelines])
 
     @property
-    def widget(self) -> "ExplorerWidget":
+    def widget(self) -> ExplorerWidget:
         """The explorer as an ipywidgets widget. Its `generation` trait can be observed and set."""
         from lifekit._display.explorer.connection.widget import ExplorerWidget
 
@@ -179,7 +207,7 @@ class Explorer:
             self._widget = ExplorerWidget(self._responder, self._options)
         return self._widget
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         """Write a web page that plays the slider's range, with no Python and no network."""
         is_path = isinstance(path, str | os.PathLike)
         if not is_path or not str(path).lower().endswith((".html", ".htm")):

@@ -1,11 +1,14 @@
 """An earlier drawing can be had back, whatever was done to the board afterward."""
 
+import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from lifekit import Pattern, explore, load, pattern, save, soup
 from lifekit._display import jupyter
+from lifekit._display.explorer import keep_answer
 from lifekit._display.explorer.connection import notebook
 from lifekit._display.explorer.drawing import drafts
 from tests.display.explorer.test_requests import Browser
@@ -39,8 +42,12 @@ class Board(Browser):
         return self
 
     @property
+    def saving(self):
+        return self.explorer._responder.snapshot()["shared"]["saving"]
+
+    @property
     def offer(self):
-        return self.explorer._responder.snapshot()["shared"]["saving"]["offer"]
+        return self.saving["offer"]
 
     def cards(self, this_board=True):
         listed = self.ask("drafts")["answer"]["drafts"]
@@ -80,10 +87,38 @@ def test_a_drawing_outlives_what_comes_next(run_cell, afterward, file, tmp_path)
     assert not file or load(file) == GLIDER
 
 
-def test_strokes_that_add_make_one_draft_and_strokes_that_erase_another(run_cell):
+def test_strokes_that_add_make_one_draft_and_each_erasure_another(run_cell):
     row = {(x, 0) for x in range(9)}
     board = run_cell().draw(row).draw([(6, 0), (7, 0), (8, 0)], alive=False)
-    assert [card["what"] for card in board.cards()] == ["6 cells", "9 cells"]
+    assert [len(picture) for picture in board.pictures()] == [6, 7, 8, 9]
+
+
+def test_undo_and_redo_write_no_drawing_twice(run_cell, tmp_path, monkeypatch):
+    monkeypatch.setattr(drafts, "MAX_DRAFTS", 3)
+    board = run_cell().draw(GLIDER)
+    board.ask("paste", text="block")
+    board.draw([(0, 0)], alive=False)
+    for kind in ["undo", "redo"] * 3 + ["undo"]:
+        board.ask(kind)
+    assert [len(picture) for picture in run_cell().pictures()] == [4, 3, 5]
+    assert len(list((tmp_path / "lifekit-drafts").iterdir())) == 3
+
+
+def test_a_drawing_that_is_brought_back_and_added_to_stays(run_cell):
+    run_cell().draw(GLIDER)
+    board = run_cell()
+    board.restore(board.offer)
+    assert [len(picture) for picture in board.draw([(9, 9)]).pictures()] == [6, 5]
+
+
+def test_no_draft_is_offered_over_a_file_that_holds_a_drawing(run_cell, tmp_path):
+    file = tmp_path / "mine.rle"
+    run_cell(file=file).draw(GLIDER)
+    save("acorn", file)  # as on another machine
+    board = run_cell(file=file)
+    assert (board.offer, board.pictures()) == (None, [GLIDER.cells])
+    board.ask("clear")
+    assert run_cell(file=file).offer["what"] == "7 cells"
 
 
 def test_a_click_leaves_the_draft_that_is_on_offer(run_cell):
@@ -128,7 +163,6 @@ def test_a_draft_brings_back_every_panel(tmp_path):
 
 
 def test_a_busy_board_pushes_out_only_its_own_oldest(tmp_path, monkeypatch):
-    monkeypatch.setattr(drafts, "MAX_BOARD_DRAFTS", 3)
     monkeypatch.setattr(drafts, "MAX_DRAFTS", 4)
 
     def kept(board):
@@ -142,22 +176,63 @@ def test_a_busy_board_pushes_out_only_its_own_oldest(tmp_path, monkeypatch):
     assert (kept("a"), kept("b"), kept("c")) == ([0], [5, 4], [6])
 
 
-def test_an_earlier_releases_draft_is_listed_and_a_damaged_one_is_not(run_cell, tmp_path):
-    folder = tmp_path / "lifekit-drafts"
-    folder.mkdir()
-    save(GLIDER, folder / f"{'ab' * 12}-0.mc")
-    (folder / f"{'cd' * 12}_1-0.mc").write_text("damaged")
+@pytest.mark.parametrize("release", ["2.0", "2.1"])
+def test_a_released_draft_opens_whole(run_cell, tmp_path, release):
+    shutil.copytree(Path(__file__).with_name(f"drafts-{release}"), tmp_path / "lifekit-drafts")
     board = run_cell()
-    [card] = board.cards(this_board=False)
-    assert board.restore(card) == GLIDER
+    # Release 2.0 knew a board by its notebook's folder, so its drafts count as another board's.
+    [card] = board.cards(this_board=release != "2.0")
+    assert board.restore(card) == GLIDER.shift(-4, 2).with_rule("B36/S23:T12,12")
+    pair = drafts.Drafts(tmp_path / "lifekit-drafts", "any", 2)
+    assert [starts for _, starts in pair.listed()] == [[GLIDER.shift(10**20, 0), pattern("block")]]
+
+
+def test_a_damaged_draft_is_not_listed(run_cell, tmp_path):
+    (tmp_path / "lifekit-drafts").mkdir()
+    (tmp_path / "lifekit-drafts" / f"{'cd' * 12}_1-0.mc").write_text("damaged")
+    board = run_cell()
+    assert not board.cards(this_board=False)
     assert "no longer kept" in board.ask("restore", draft=f"{'cd' * 12}_1")["error"]
 
 
-def test_without_a_folder_drafts_last_as_long_as_the_board(run_cell, tmp_path):
+def test_drafts_that_cant_be_written_are_reported_and_last_as_long_as_the_board(run_cell, tmp_path):
     (tmp_path / "lifekit-drafts").write_text("in the way")
     board = run_cell().draw(GLIDER)
-    assert "error" not in board.ask("clear")
-    assert board.restore(board.cards()[0]) == GLIDER
+    assert "only until this cell is run again" in board.saving["problem"]
+    assert "lifekit-drafts" in board.saving["problem"]
+    board.ask("clear")
+    [card] = board.cards()
+    (tmp_path / "lifekit-drafts").unlink()
+    assert board.restore(card) == GLIDER
+    assert (board.saving["problem"], run_cell().offer["what"]) == (None, "5 cells")
+
+
+@pytest.mark.parametrize("answer", [lambda p: p, lambda p: p.cells])
+def test_a_correct_answer_that_was_reached_by_playing_becomes_the_file(run_cell, tmp_path, answer):
+    file = tmp_path / "mine.rle"
+    board = run_cell(file=file).draw(GLIDER)
+    assert not keep_answer(answer(board.explorer.pattern))
+    board.ask("seek", steps=4)
+    assert not keep_answer(answer(GLIDER.shift(1, 1)))  # the same cells, but not from the board
+    assert load(file) == GLIDER
+    assert "Generation 4 is now the drawing" in keep_answer(answer(board.explorer.pattern))
+    again = run_cell(file=file)
+    assert again.explorer.pattern == GLIDER.shift(1, 1)
+    assert again.restore(again.cards()[-1]) == GLIDER
+
+
+def test_a_correct_drawing_stays_a_draft_when_it_is_added_to(run_cell):
+    board = run_cell().draw(GLIDER)
+    keep_answer(board.explorer.pattern)
+    assert [len(picture) for picture in board.draw([(9, 9)]).pictures()] == [6, 5]
+
+
+def test_an_answer_that_code_reached_leaves_the_file_so_that_it_is_reached_again(tmp_path):
+    save(GLIDER, tmp_path / "mine.rle")
+    board = explore(file=tmp_path / "mine.rle")
+    board.generation = 4
+    assert not keep_answer(board.pattern)
+    assert load(tmp_path / "mine.rle") == GLIDER
 
 
 def test_the_picture_of_a_big_draft_is_small(run_cell):

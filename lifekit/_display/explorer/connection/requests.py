@@ -35,6 +35,7 @@ from lifekit._display.explorer.drawing.files import Saver
 from lifekit._display.explorer.playing.session import Session
 from lifekit._display.explorer.viewing.view import View
 from lifekit._life.engines import backends
+from lifekit._life.pattern import Pattern
 
 _SLICE_SECONDS = 0.15  # of a seek or a batch of frames: short enough for Pause to feel instant
 _CHART_SLICE_SECONDS = 0.04  # Nobody asked for the curve, so it mustn't delay a click.
@@ -97,6 +98,26 @@ class Responder:
             frames=[frame],
             shared=self._shared_state(),
         )
+
+    def keep(self, answer: object) -> str:
+        """If the answer is the pattern on screen, see that the file opens as that. Say how."""
+        session = self.session
+        file = self._saver.file
+        shown = session.patterns()[0]
+        same_count = isinstance(answer, frozenset) and len(answer) == shown.population
+        if not (answer is shown or (same_count and answer is shown.cells)):
+            return ""
+        self._saver.drafts.close()
+        # Code that has moved the board will find the answer again, from the file as it is.
+        if file is None or session.moved_by_code or shown == session.starts[0]:
+            return ""
+        now = captions.number(session.generation)
+        notes = [f"Generation {now} is now the drawing on your board."]
+        self._start_from([shown], notes)
+        self._saver.save(session.starts)
+        saved = f"It is saved in {file.path.name}, and the earlier drawing is under Drafts."
+        notes.append(self._saver.state()["problem"] or saved)
+        return " ".join(notes)
 
     def _shared_state(self) -> SharedState:
         state = shared_state(self.session, self.session.last_step)
@@ -240,7 +261,7 @@ class Responder:
                     self._restore(request, outcome)
                 case _:
                     self._use_tool(request, notes, outcome)
-            if played:
+            if played or request["kind"] not in EDITS:
                 self._saver.drafts.close()
             if session.revision != revision_before or self._saver.failed:
                 self._saver.save(session.starts)
@@ -261,15 +282,18 @@ class Responder:
             notes.append(f"Generation {now} is now the start of a new run.")
         starts = session.patterns()
         starts[panel] = edited
-        if session.using:
-            pairs = zip(session.starts, starts, strict=True)
-            starts = [with_grid_of(old, new, notes) for old, new in pairs]
-        session.edit(starts)
+        self._start_from(starts, notes)
         if kind in ("paste", "upload") or edited.rule != shown.rule:
             self._refit([panel], outcome)
 
+    def _start_from(self, starts: list[Pattern], notes: list[str]) -> None:
+        if self.session.using:
+            pairs = zip(self.session.starts, starts, strict=True)
+            starts = [with_grid_of(old, new, notes) for old, new in pairs]
+        self.session.edit(starts)
+
     def _restore(self, request: Request, outcome: Outcome) -> None:
-        starts = self._saver.take_draft(request["draft"])
+        starts = self._saver.drafts.read(request["draft"])
         self.session.edit(starts)
         self._refit(list(range(len(starts))), outcome)
 

@@ -1,13 +1,10 @@
 """Drafts: the earlier versions of what was drawn on each board, kept in a folder.
 
-Every edit is written at once. To keep the versions few, an edit replaces the newest draft if that
-loses nothing worth going back to: the draft was never played, and the edit only adds cells to it,
-or goes on erasing. Any other edit begins a new draft.
+One rule decides what is kept: every drawing, once, unless cells were only added to it before it
+was played or checked. So no cell that was ever drawn is lost.
 
 A draft is one macrocell file for each panel, named BOARD_TIME-PANEL.mc. The names tell all that is
 needed to sort and prune the drafts, because in the browser site every look at a file is slow.
-Nobody asks for drafts, so a failure to write or read one is never reported. What can't be written
-is kept in memory.
 """
 
 import hashlib
@@ -15,7 +12,7 @@ import os
 import re
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -33,16 +30,15 @@ from lifekit._io.writing import save
 from lifekit._life.pattern import Pattern, rule_of, store_of
 
 MAX_DRAFTS = 500
-MAX_BOARD_DRAFTS = 50
 MAX_OTHERS_LISTED = 30  # drafts of other boards
 _PICTURE_SIDE = 48  # squares, or one more
 
-# The drafts of earlier releases have no time in their names.
+# The drafts of release 2.0 have no time in their names.
 _FILE_NAME = re.compile(r"(?P<board>[0-9a-f]+)(?:_(?P<time>[0-9]+))?-[0-9]\.mc")
 
 
 class Draft(NamedTuple):
-    time: int  # at which it was begun, in milliseconds since 1970, or 0 if that isn't known
+    time: int  # at which it was drawn, in milliseconds since 1970, or 0 if that isn't known
     board: str
 
     @property
@@ -57,49 +53,55 @@ class Drafts:
         self._panels = panels
         identity = f"{board} {panels}".encode(errors="replace")
         self.board = hashlib.sha256(identity).hexdigest()[:24]
-        self._unwritten: dict[Draft, list[Pattern]] = {}
-        # The draft that the next edit may replace, with its patterns.
-        self._open: tuple[Draft, list[Pattern]] | None = None
-        self._erasing = False  # whether that draft has only lost cells since the one before it
+        self._known: dict[Draft, list[Pattern]] = {}  # those that have been read or drawn here
+        self._growing: Draft | None = None  # which the next edit replaces, if it only adds cells
 
-    def keep(self, starts: list[Pattern]) -> Draft | None:
-        """Keep the board as an edit has left it, unless that is empty."""
+    def keep(self, starts: list[Pattern]) -> None:
+        """Make a drawing the newest draft. If that can't be written, it is still listed here."""
+        growing, self._growing = self._growing, None
         if not any(starts):
-            self.close()
-            return None
-        draft, before = self._open or (None, None)
-        added = before is not None and _contains(starts, before)
-        erased = before is not None and not added and _contains(before, starts)
-        replaces = added or (erased and self._erasing)
-        if draft is None or not replaces:
-            draft = self._begin()
-        self._write(draft, starts)
-        self._open = draft, starts
-        self._erasing = erased
-        return draft
+            return
+        files = self._files()
+        drafts = sorted({*files, *self._known}, reverse=True)
+        now = time.time_ns() // 1_000_000
+        # A new draft has to sort after the others, even if the clock has been set back.
+        new = Draft(max(now, drafts[0].time + 1) if drafts else now, self.board)
+        replaced = {
+            draft
+            for draft, kept in self._known.items()
+            if draft.board == self.board and kept == starts
+        }
+        if not replaced:  # A drawing that has earned its place before keeps it.
+            self._growing = new
+        if growing and _contains(starts, self._known[growing]):
+            replaced.add(growing)
+        others = [draft for draft in drafts if draft not in replaced]
+        surplus = {*replaced, *_most_worth_keeping([new, *others])[MAX_DRAFTS:]}
+        self._known = {draft: kept for draft, kept in self._known.items() if draft not in surplus}
+        self._known[new] = starts
+        if self._folder:
+            self._folder.mkdir(exist_ok=True)
+            for panel, start in enumerate(starts):
+                save(start, self._folder / f"{new.name}-{panel}.mc")
+        for draft in surplus:
+            for path in files.get(draft, []):
+                path.unlink(missing_ok=True)
 
     def close(self) -> None:
-        """Let no later edit replace the newest draft."""
-        self._open = None
+        """Let the newest draft stay, whatever is added to it."""
+        self._growing = None
 
     def newest(self) -> tuple[Draft, list[Pattern]] | None:
         """Return this board's newest draft, with its patterns."""
-        return next(self._readable(each for each in self._all() if each.board == self.board), None)
+        return next(self._readable(own=True), None)
 
     def listed(self) -> list[tuple[Draft, list[Pattern]]]:
         """Return this board's drafts and then some of other boards, newest first, each once."""
-        drafts = self._all()
-        own = [draft for draft in drafts if draft.board == self.board]
-        others = _most_worth_keeping([draft for draft in drafts if draft.board != self.board])
-        candidates = [
-            *self._readable(own),
-            *sorted(islice(self._readable(others), MAX_OTHERS_LISTED), reverse=True),
-        ]
-        distinct: list[tuple[Draft, list[Pattern]]] = []
-        for draft, starts in candidates:
-            if all(starts != seen for _, seen in distinct):
-                distinct.append((draft, starts))
-        return distinct
+        others = sorted(islice(self._readable(own=False), MAX_OTHERS_LISTED), reverse=True)
+        distinct: dict[tuple[Pattern, ...], tuple[Draft, list[Pattern]]] = {}
+        for draft, starts in [*self._readable(own=True), *others]:
+            distinct.setdefault(tuple(starts), (draft, starts))
+        return list(distinct.values())
 
     def cards(self) -> list[DraftCard]:
         """Describe the listed drafts, for choosing among them by their pictures."""
@@ -116,11 +118,11 @@ class Drafts:
         ]
 
     def read(self, name: str) -> list[Pattern]:
-        for _, starts in self._readable(draft for draft in self._all() if draft.name == name):
-            return starts
+        """Return the patterns of a draft that has been listed or offered."""
+        for draft, starts in self._known.items():
+            if draft.name == name:
+                return starts
         raise PatternError("That draft is no longer kept. Choose another under Drafts.")
-
-    # The folder
 
     def _files(self) -> dict[Draft, list[Path]]:
         """Return the files of each draft in the folder, in the order of their panels."""
@@ -133,49 +135,18 @@ class Drafts:
                         files.setdefault(draft, []).append(self._folder / name)
         return files
 
-    def _all(self) -> list[Draft]:
-        """Return the drafts that have as many panels as this board, newest first."""
-        written = {draft for draft, files in self._files().items() if len(files) == self._panels}
-        return sorted(written | set(self._unwritten), reverse=True)
-
-    def _paths(self, draft: Draft) -> list[Path]:
-        if self._folder is None:
-            raise FileNotFoundError("There is no folder for drafts outside a notebook.")
-        return [self._folder / f"{draft.name}-{panel}.mc" for panel in range(self._panels)]
-
-    def _readable(self, drafts: Iterable[Draft]) -> Iterator[tuple[Draft, list[Pattern]]]:
-        for draft in drafts:
-            try:
-                starts = self._unwritten.get(draft) or [load(path) for path in self._paths(draft)]
-            except (PatternError, OSError):
+    def _readable(self, own: bool) -> Iterator[tuple[Draft, list[Pattern]]]:
+        """Yield the drafts of this board, or of the others that have as many panels."""
+        files = {draft: each for draft, each in self._files().items() if len(each) == self._panels}
+        for draft in _most_worth_keeping(sorted({*files, *self._known}, reverse=True)):
+            if (draft.board == self.board) != own:
                 continue
-            yield draft, starts
-
-    def _write(self, draft: Draft, starts: list[Pattern]) -> None:
-        self._unwritten[draft] = starts
-        with suppress(PatternError, OSError):
-            for path, start in zip(self._paths(draft), starts, strict=True):
-                save(start, path)
-            del self._unwritten[draft]
-
-    def _begin(self) -> Draft:
-        """Return a new draft, and delete those that it makes too many."""
-        if self._folder:
-            with suppress(OSError):
-                self._folder.mkdir(exist_ok=True)
-        files = self._files()
-        drafts = sorted({*files, *self._unwritten}, reverse=True)
-        own = [draft for draft in drafts if draft.board == self.board]
-        now = time.time_ns() // 1_000_000
-        # A new draft has to sort after the others, even if the clock has been set back.
-        new = Draft(max(now, drafts[0].time + 1) if drafts else now, self.board)
-        surplus = {*own[MAX_BOARD_DRAFTS - 1 :], *_most_worth_keeping([new, *drafts])[MAX_DRAFTS:]}
-        for draft in surplus:
-            self._unwritten.pop(draft, None)
-            for path in files.get(draft, []):
-                with suppress(OSError):
-                    path.unlink()
-        return new
+            if draft not in self._known:
+                try:
+                    self._known[draft] = [load(path) for path in files[draft]]
+                except (PatternError, OSError):
+                    continue
+            yield draft, self._known[draft]
 
 
 def cells_in_words(starts: list[Pattern]) -> str:

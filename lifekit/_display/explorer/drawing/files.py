@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lifekit._base.errors import PatternError, quoted
 from lifekit._display.explorer.connection.messages import Offer, Saving
-from lifekit._display.explorer.drawing.drafts import Draft, Drafts, cells_in_words
+from lifekit._display.explorer.drawing.drafts import Drafts, cells_in_words
 from lifekit._io.formats.suffixes import FORMAT_OF_SUFFIX, check_backslashes
 from lifekit._io.reading import load
 from lifekit._io.writing import save
@@ -56,50 +56,45 @@ class Saver:
 
     def __init__(self, file: BoardFile | None, drafts: Drafts, starts: list[Pattern]) -> None:
         self.drafts = drafts
-        self._file = file
+        self.file = file
         self._saved = bool(file and file.path.exists())
         self._problem: str | None = None
         self._offer: Offer | None = None
+        self._offered: list[Pattern] = []
         # What the file held at first becomes a draft when the first edit is about to replace it.
         self._first_in_file = starts if self._saved else None
-        newest = drafts.newest()
-        if newest and newest[1] == starts:
-            self._first_in_file = None
-        elif newest:
-            self._make_offer(*newest, from_file=False)
+        # A file that holds a drawing has the last word, since it may be newer than every draft.
+        if not (self._saved and any(starts)):
+            self._offer_newest(from_file=False)
+        self._drop_offer_of(starts)
 
     def save(self, starts: list[Pattern]) -> None:
+        self._problem = None
         if self._first_in_file:
             self._keep_apart(self._first_in_file)
             self._first_in_file = None
-        if self._file:
-            self._write(self._file, starts[0])
-        self.drafts.keep(starts)
-
-    def take_draft(self, name: str) -> list[Pattern]:
-        """Return the patterns of a draft that is to be put on the board."""
-        starts = self.drafts.read(name)
-        self.drafts.close()
-        self._offer = None
-        return starts
+        if self.file:
+            self._write(self.file, starts[0])
+        self._keep(starts)
+        self._drop_offer_of(starts)
 
     @property
     def failed(self) -> bool:
-        """Whether the last edit isn't in the file."""
-        return not self._saved and self._problem is not None
+        """Whether something went wrong in saving the last edit."""
+        return self._problem is not None
 
     def state(self) -> Saving:
-        name = self._file.path.name if self._file else None
+        name = self.file.path.name if self.file else None
         return Saving(file=name, saved=self._saved, problem=self._problem, offer=self._offer)
 
     def _write(self, file: BoardFile, start: Pattern) -> None:
         try:
             other = file.read_if_changed()
             if other and other != start:
-                self._make_offer(self._keep_apart([other]), [other], from_file=True)
+                self._keep_apart([other])
+                self._offer_newest(from_file=True)
             file.write(start)
             self._saved = True
-            self._problem = None
             if file.suffix not in (".rle", ".mc") and load(file.path) != start:
                 self._problem = (
                     f"A {file.suffix} file keeps the cells, but not their rule, or not their "
@@ -107,16 +102,29 @@ class Saver:
                 )
         except (PatternError, OSError) as error:
             self._saved = False
-            self._problem = getattr(error, "strerror", None) or str(error)
+            self._problem = f"{error} Until then, keep your drawing with Copy RLE."
 
-    def _keep_apart(self, starts: list[Pattern]) -> Draft | None:
-        """Keep patterns as a draft that neither replaces another nor will be replaced."""
-        self.drafts.close()
-        draft = self.drafts.keep(starts)
-        self.drafts.close()
-        return draft
+    def _keep(self, starts: list[Pattern]) -> None:
+        try:
+            self.drafts.keep(starts)
+        except (PatternError, OSError) as error:
+            self._problem = self._problem or (
+                f"Drafts will last only until this cell is run again. {error}"
+            )
 
-    def _make_offer(self, draft: Draft | None, starts: list[Pattern], from_file: bool) -> None:
-        if draft:
-            what = cells_in_words(starts)
-            self._offer = Offer(draft=draft.name, what=what, fromFile=from_file)
+    def _keep_apart(self, starts: list[Pattern]) -> None:
+        """Keep what a file held, which no edit has made, and so none may replace."""
+        self.drafts.close()
+        self._keep(starts)
+        self.drafts.close()
+
+    def _offer_newest(self, from_file: bool) -> None:
+        if newest := self.drafts.newest():
+            draft, self._offered = newest
+            self._offer = Offer(
+                draft=draft.name, what=cells_in_words(self._offered), fromFile=from_file
+            )
+
+    def _drop_offer_of(self, starts: list[Pattern]) -> None:
+        if starts == self._offered:
+            self._offer = None

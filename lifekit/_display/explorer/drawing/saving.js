@@ -22,13 +22,10 @@ export class SavingStatus {
     const { file, saved, problem, offer } = saving;
     const unsaved = problem ? "Not saved in" : "Edits will be saved in";
     setText(this.status, file ? `${saved ? "Saved in" : unsaved} ${file}` : "");
-    this.status.classList.toggle("lk-unsaved", Boolean(problem));
+    this.status.classList.toggle("lk-unsaved", Boolean(problem) && !saved);
 
     if (!problem) this.#problem.hide();
-    else if (problem !== this.#before.problem) {
-      const advice = saved ? "" : " Until then, keep your drawing with Copy RLE.";
-      this.#problem.show(problem + advice, { error: true });
-    }
+    else if (problem !== this.#before.problem) this.#problem.show(problem, { error: true });
 
     if (!offer) this.#offer.hide();
     else if (offer.draft !== this.#before.offer?.draft) this.#showOffer(offer, file);
@@ -40,9 +37,13 @@ export class SavingStatus {
       ? `Something else had put ${what} in ${file}, which your edit replaced.`
       : `Your last drawing here had ${what}.`;
     const drawing = this.#drawing;
+    const choose = () => {
+      this.#offer.hide();
+      drawing.drafts.show();
+    };
     const actions = [
       { name: "Bring it back", tip: "Put it on the board", act: () => drawing.restore(draft) },
-      { name: "Earlier drawings", tip: "Choose by picture", act: () => drawing.drafts.show() },
+      { name: "Earlier drawings", tip: "Choose by picture", act: choose },
     ];
     this.#offer.show(text, { actions });
   }

@@ -46,6 +46,7 @@ class Session:
         self.using_name = getattr(using, "__name__", type(using).__name__) if using else None
         self.printout = Printout(lambda: self._at_work.reached + 1)
         self.reached = 0  # by the last approach, even if that ended in an error
+        self.moved_by_code = False  # whether Python code has ever set it past generation 0
         self.revision = 0  # counts the changes that a browser can't foresee
         self.undoable: deque[_UndoEntry] = deque(maxlen=MAX_UNDO_STEPS)
         self.redoable: deque[_UndoEntry] = deque()
@@ -133,6 +134,7 @@ class Session:
             while (reached := self.approach(goal, seconds=0.2)) < goal:
                 progress.reach(reached)
         self.show(goal)
+        self.moved_by_code |= goal > 0
         self.revision += 1
 
     def _each_at_work(self) -> Iterator[Timeline]:

@@ -45,17 +45,6 @@ class View:
     _actions: "WeakKeyDictionary[Timeline, ActionFinder]" = field(default_factory=WeakKeyDictionary)
     _colorings: "WeakKeyDictionary[Timeline, Colorings]" = field(default_factory=WeakKeyDictionary)
 
-    @classmethod
-    def from_arguments(cls, view: Any, color: Any, panels: int) -> "View":
-        """Check the arguments `view=` and `color=`, and return the view that they ask for."""
-        view = framing.as_view(view)
-        color = shading.as_color(color)
-        viewport = Viewport("box", box=view) if isinstance(view, Box) else Viewport(view)
-        viewports = [replace(viewport) for _ in range(panels)]
-        if color in shading.OVER_TIME:
-            return cls(viewports, plain_color=None, color=color)
-        return cls(viewports, plain_color=color, color=None)
-
     def options(self) -> dict[str, Any]:
         """Return what view.js begins with."""
         return {
@@ -173,6 +162,17 @@ class View:
             near_pointer = padded(Box(*viewport.pointer, 1, 1), _POINTER_REACH)
             names = _names_in(p, near_pointer, whole=False)
         return names or Names(box=as_text(Box(0, 0, 0, 0)), objects=[], whole=False)
+
+
+def first_view(view: Any, color: Any, panels: int) -> View:
+    """Check the arguments `view=` and `color=`, and return the view that they ask for."""
+    view = framing.as_view(view)
+    color = shading.as_color(color)
+    viewport = Viewport("box", box=view) if isinstance(view, Box) else Viewport(view)
+    viewports = [replace(viewport) for _ in range(panels)]
+    if color in shading.OVER_TIME:
+        return View(viewports, plain_color=None, color=color)
+    return View(viewports, plain_color=color, color=None)
 
 
 def _names_in(p: Pattern, box: Box, whole: bool) -> Names | None:
