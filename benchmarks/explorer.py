@@ -109,14 +109,13 @@ def playing(screen: Screen) -> tuple[float, int, int]:
 def seeking(notebook: lab.Notebook, pattern: str) -> list[float]:
     """Return the ms from each press on the slider's track until that generation is drawn."""
     screen = opened(notebook, f"explore({pattern})")
-    track = screen.root.locator(".lk-scrubber").bounding_box()
+    track = screen.slider("Generation").bounding_box()
     screen.record()
     delays = []
     for share in MOVES:
         screen.root.evaluate(NOTE_NEXT, "pointerdown")
         x = track["x"] + share * track["width"]
         notebook.page.mouse.click(x, track["y"] + track["height"] / 2)
-        notebook.page.wait_for_timeout(400)  # The slider ignores a click right after another.
         screen.settle()
         delays.append(screen.recorded("time")[-1] - screen.root.evaluate("(root) => root.noted"))
     assert min(delays) > 0, "a click didn't move the slider"

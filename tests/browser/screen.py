@@ -77,11 +77,9 @@ class Screen:
         self.settle()
 
     def slide(self, name, share):
-        """Drag a slider's handle to that share of its track."""
-        handle = self.slider(name)
-        handle.hover()
-        track = handle.locator("xpath=ancestor-or-self::*[contains(@class, 'lk-slider')]")
-        box = track.bounding_box()
+        """Press on a slider, and drag its handle to that share of its track."""
+        self.slider(name).hover()
+        box = self.slider(name).bounding_box()
         self.page.mouse.down()
         self.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2, steps=4)
         self.page.mouse.up()

@@ -18,10 +18,10 @@ def test_playing_shows_every_generation_and_goes_on_past_the_slider(explorer, no
     seen = screen.recorded()
     assert seen == list(range(1, seen[-1] + 1))
     assert notebook.value("e.generation") == seen[-1]
-    assert float(screen.slider("Generation").get_attribute("aria-valuenow")) == seen[-1]
+    assert int(screen.slider("Generation").input_value()) == seen[-1]
     screen.press("Reset")
     screen.shows(0, 5)
-    expect(screen.slider("Generation")).to_have_attribute("aria-valuemax", "20.0")
+    expect(screen.slider("Generation")).to_have_attribute("max", "20")
 
 
 def test_the_numbers_on_screen_belong_together_at_full_speed(explorer):
@@ -48,7 +48,6 @@ def test_the_numbers_on_screen_belong_together_at_full_speed(explorer):
 
 def test_steps_slider_curve_and_python_all_move_the_generation(explorer, notebook):
     screen = explorer('e = explore("r-pentomino", 1200)')
-    expect(screen.root.locator(".widget-slider")).to_have_count(2)
     screen.press(*["Step forward"] * 5, "Step back")
     screen.shows(4)
     screen.slide("Generation", 1.1)

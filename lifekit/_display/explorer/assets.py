@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 _HERE = Path(__file__).parent
-_STYLES = ("theme", "frame", "controls", "boards", "overlays", "time", "sliders", "narrow")
+_STYLES = ("theme", "frame", "controls", "boards", "overlays", "time", "narrow")
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "[\w./]*/(\w+)\.js";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.MULTILINE)
 

@@ -13,7 +13,7 @@ export class Explorer {
   #closing = new AbortController();
 
   /** `source` answers the player. Only a `live` one can edit. */
-  constructor({ source, opening, sliders, options, live }) {
+  constructor({ source, opening, options, live }) {
     const { signal } = this.#closing;
     const player = new Player(source, (frame, forFrames) => this.view.describe(frame, forFrames));
     this.player = player;
@@ -21,9 +21,7 @@ export class Explorer {
     this.boards = this.view.boards;
     this.active = this.boards[0];
     this.notices = new Notices(player);
-    this.transport = new Transport(player, sliders, options.fps, (text) =>
-      this.notices.error(text),
-    );
+    this.transport = new Transport(player, options.fps, (text) => this.notices.error(text));
     this.drawing = live ? new Drawing(this) : null;
     this.#build(live);
 

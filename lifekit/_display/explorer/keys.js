@@ -2,7 +2,7 @@
 // them: there, a stray X would cut the cell. Shift+Enter, Ctrl+S and the like pass through.
 
 const TYPING = "input:not([type=range]), textarea, select";
-const SLIDER = "[role=slider], input[type=range]";
+const SLIDER = ".lk-slider";
 const PLACES = { Equal: "=", Minus: "-", Space: " " };
 
 /** A key's name. Where the layout gives no Latin character, that of its place on a US keyboard. */
@@ -84,7 +84,7 @@ export function addKeys(explorer) {
     "pointerdown",
     ({ target }) => {
       const back = () => setTimeout(() => explorer.focus());
-      if (target.closest(".lk-slider")) {
+      if (target.matches(SLIDER)) {
         addEventListener("pointerup", back, { once: true, capture: true });
       }
     },

@@ -42,37 +42,3 @@ export function replaceOutputs(model, marker, data) {
     }
   }
 }
-
-/** Render an IntSlider of ipywidgets, or throw if that can't be done here. */
-export async function intSliderView(parentModel, reference) {
-  const manager = parentModel.widget_manager;
-  const model = await manager.get_model(reference.replace("IPY_MODEL_", ""));
-  if (Object.keys(model.views).length) throw new Error("Another view moves this slider.");
-  const view = await manager.create_view(model);
-  view.trigger("displayed");
-  if (!view.el.querySelector("[role=slider]")) {
-    view.remove();
-    throw new Error("This is the slider of ipywidgets 7.");
-  }
-  let setting = false;
-  return {
-    node: view.el,
-    set(value, max) {
-      setting = true;
-      if (model.get("max") !== max) {
-        model.set({ max, value });
-        model.save_changes();
-      } else if (model.get("value") !== value) {
-        // As if from the kernel, so that playing doesn't cost a message for every frame.
-        model.set_state({ value });
-      }
-      setting = false;
-    },
-    onDrag(callback) {
-      view.listenTo(model, "change:value", (_, value, options) => {
-        if (!setting && options?.updated_view === view) callback(value);
-      });
-    },
-    close: () => view.remove(),
-  };
-}

@@ -2,7 +2,6 @@
 
 import { element } from "../controls/dom.js";
 import { unsupported } from "../controls/notices.js";
-import { plainSlider, widgetSlider } from "../controls/sliders.js";
 import { Explorer } from "../explorer.js";
 import { decodeReply } from "../viewing/frames.js";
 import { hideOutput, isInBox, kernelOf, onKernelRestart, replaceOutputs } from "./jupyter.js";
@@ -69,11 +68,6 @@ export function initialize({ model }) {
 export async function render({ model, el }) {
   const say = (text) => el.replaceChildren(element("p", "lk-absent", text));
   if (unsupported()) return say(unsupported());
-  const sliders = {};
-  for (const [name, reference] of Object.entries(model.get("_sliders"))) {
-    // A second view needs sliders of its own, and not every notebook program can nest widgets.
-    sliders[name] = await widgetSlider(model, reference).catch(plainSlider);
-  }
   let packed;
   let opening;
   // Python may move on while the first frame is being unpacked.
@@ -83,7 +77,7 @@ export async function render({ model, el }) {
   }
   const { options } = opening;
   const source = new KernelSource(model, (reply) => explorer.player.notify(reply));
-  const explorer = new Explorer({ source, opening, sliders, options, live: true });
+  const explorer = new Explorer({ source, opening, options, live: true });
   const still = `.${model.get("_still_class")}`;
   el.classList.add("lk-host");
   el.append(explorer.root, element("style", "", hideOutput(still)));
@@ -91,7 +85,6 @@ export async function render({ model, el }) {
   const close = () => {
     clearInterval(heartbeat);
     explorer.close();
-    for (const slider of Object.values(sliders)) slider.close?.();
     el.replaceChildren();
   };
   // Without its kernel, the explorer gives way to the still picture, which says what to do.

@@ -1,4 +1,4 @@
-"""The Jupyter widget: a canvas and two ordinary sliders, and the messages to and from them.
+"""The Jupyter widget: the explorer's scripts, and the messages to and from them.
 
 A displayed explorer is two outputs: the widget, and after it a still picture, which is all that a
 saved notebook can show. The picture is hidden while the widget is live, and is kept up to date.
@@ -51,8 +51,6 @@ class ExplorerWidget(anywidget.AnyWidget):
     # The still picture. A reloaded page ignores `update_display`, so there widget.js puts it in.
     _still = traitlets.Dict().tag(sync=True)
     _still_class = traitlets.Unicode().tag(sync=True)
-    # The browser shows these among its own controls, and moves them without telling the kernel.
-    _sliders = traitlets.Dict().tag(sync=True, **ipywidgets.widget_serialization)
 
     def __init__(self, responder: Responder, options: dict[str, Any]) -> None:
         self._responder = responder
@@ -65,9 +63,6 @@ class ExplorerWidget(anywidget.AnyWidget):
         super().__init__(
             generation=self._session.generation,
             _still_class=f"lk-still-{uuid.uuid4().hex}",
-            _sliders={
-                name: ipywidgets.IntSlider(readout=False) for name in ("generation", "speed")
-            },
         )
         self.on_msg(self._receive)
         if kernel_shell():
@@ -77,9 +72,6 @@ class ExplorerWidget(anywidget.AnyWidget):
         if self.comm:
             for parent in self._parents():
                 parent.children = [child for child in parent.children if child is not self]
-            for slider in self._sliders.values():
-                for part in slider.layout, slider.style, slider:
-                    part.close()
             self.layout.close()
         super().close()
 

@@ -2,7 +2,6 @@
 
 import { element } from "../controls/dom.js";
 import { unsupported } from "../controls/notices.js";
-import { plainSlider } from "../controls/sliders.js";
 import { Explorer } from "../explorer.js";
 import { readExport } from "./exported.js";
 
@@ -19,9 +18,8 @@ export async function play(script) {
   const options = { ...saved, names: false, drawing: false, pictured };
   if (source.chosen) options.mode = "box";
   if (pictured) options.color = null;
-  const sliders = { generation: plainSlider(), speed: plainSlider() };
   const opening = await source.opening(options);
-  const explorer = new Explorer({ source, opening, sliders, options, live: false });
+  const explorer = new Explorer({ source, opening, options, live: false });
   if (note) explorer.root.append(element("div", "lk-note", note));
   asleep.replaceWith(explorer.root);
   explorer.focus();

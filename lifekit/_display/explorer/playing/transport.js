@@ -7,16 +7,26 @@ const SPEEDS = [1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 300, 600, 3000, 6000, 60000
 const DECIMAL = new Intl.NumberFormat("en-US");
 const MOST_POSITIONS = 1_000_000_000n; // positions of the slider
 
+/** `moved(position)` is called as the handle is dragged. */
+function slider(name, tip, moved) {
+  const node = element("input", "lk-slider", { type: "range", min: 0, ...named(name, tip) });
+  node.addEventListener("input", () => moved(node.valueAsNumber));
+  return node;
+}
+
+function setSlider(node, position, last, text) {
+  node.max = last;
+  node.value = position;
+  node.setAttribute("aria-valuetext", text);
+}
+
 export class Transport {
   #player;
-  #sliders;
   #speeds;
   #playing = null;
 
-  /** A slider is `{ node, describe(name, tip), set(value, max, text), listen(callback) }`. */
-  constructor(player, sliders, fps, showError) {
+  constructor(player, fps, showError) {
     this.#player = player;
-    this.#sliders = sliders;
     this.#speeds = [...new Set([...SPEEDS, fps])].sort((a, b) => a - b);
     player.speed = fps;
 
@@ -63,24 +73,19 @@ export class Transport {
     });
     this.field.addEventListener("blur", () => this.update());
 
-    sliders.generation.describe("Generation", "Drag to any generation");
-    sliders.generation.listen((value) => {
-      player.seek({
-        sliderStep: String((BigInt(value) * BigInt(player.shared.lastStep)) / this.#positions),
-      });
+    this.scrubber = slider("Generation", "Drag to any generation", (position) => {
+      const step = (BigInt(position) * BigInt(player.shared.lastStep)) / this.#positions;
+      player.seek({ sliderStep: String(step) });
     });
-    sliders.speed.describe("Speed", "Steps a second (↑ and ↓)");
-    sliders.speed.listen((value) => this.#setSpeed(value));
+    this.speed = slider("Speed", "Steps a second (↑ and ↓)", (notch) => this.#setSpeed(notch));
     this.rate = element("span", "lk-rate");
-
-    this.scrubber = element("div", "lk-scrubber", sliders.generation.node);
     this.stride = element("span", "lk-stride");
     const speed = element(
       "div",
       "lk-speed",
       this.stride,
       element("span", "lk-word", "Speed"),
-      sliders.speed.node,
+      this.speed,
       this.rate,
     );
     this.node = element(
@@ -111,16 +116,12 @@ export class Transport {
     if (target?.sliderStep === undefined) {
       const positions = Number(this.#positions);
       const share = Math.min(frame.position / shared.lastPosition, 1);
-      this.#sliders.generation.set(
-        Math.round(share * positions),
-        positions,
-        brief(frame.generation),
-      );
+      setSlider(this.scrubber, Math.round(share * positions), positions, brief(frame.generation));
     }
     const rate = `${DECIMAL.format(speed)}/s`;
     setText(this.rate, rate);
     setText(this.stride, stride > 1 ? `${grouped(stride)} ${shared.stepWord}s a frame` : "");
-    this.#sliders.speed.set(this.#speeds.indexOf(speed), this.#speeds.length - 1, rate);
+    setSlider(this.speed, this.#speeds.indexOf(speed), this.#speeds.length - 1, rate);
     this.#showPlaying(playing || Boolean(goal));
   }
 
