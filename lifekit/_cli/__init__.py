@@ -16,11 +16,14 @@ from lifekit._base.errors import LimitError, PatternError, quoted
 from lifekit._base.limits import MAX_HISTORY_ROWS
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from lifekit._life.pattern import Pattern
 
 _INTERRUPTED = 130  # the shell's code for Ctrl-C
+_LAB_SWITCHES = {"--solutions", "--no-start", "-h", "--help"}
 # Any other option of Jupyter's takes the next word as its value.
-_SWITCHES = {"--solutions", "--no-browser", "--allow-root", "--debug", "--autoreload", "-y"}
+_SWITCHES = {*_LAB_SWITCHES, "--no-browser", "--allow-root", "--debug", "--autoreload", "-y"}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -60,7 +63,7 @@ def _run(argv: list[str]) -> int:
     if args.command == "lab":
         from lifekit._cli.lab import lab
 
-        lab(args.dir, args.solutions, for_jupyter)
+        lab(args.dir, args.solutions, not args.no_start, for_jupyter)
     elif args.command == "play":
         from lifekit._cli.play import play
 
@@ -68,11 +71,9 @@ def _run(argv: list[str]) -> int:
     elif args.command == "history":
         _write_history(_open(args.pattern), args.n)
     elif args.command == "progress":
-        from lifekit.exercises._marks import write_csv
-
-        _reconfigure_output(encoding="utf-8")  # so that every student keeps her name
-        write_csv(args.dir, sys.stdout)
-        sys.stdout.flush()
+        _write_marks(lifekit.exercises.progress(args.dir))
+    elif args.command == "mark":
+        _write_marks(lifekit.exercises.mark(args.handout, args.dir))
     elif args.command == "site":
         from lifekit._cli.site import site
 
@@ -113,7 +114,8 @@ def _parser() -> argparse.ArgumentParser:
         default="life-lessons",
         help="where your copies go (default: life-lessons); no file there is overwritten",
     )
-    lab.add_argument("--solutions", action="store_true", help="copy the solutions too")
+    lab.add_argument("--solutions", action="store_true", help="add the solutions and the guide")
+    lab.add_argument("--no-start", action="store_true", help="copy, and don't start JupyterLab")
 
     play = command("play", "play a pattern in the terminal, until Ctrl-C")
     play.add_argument("pattern", metavar="PATTERN", help="a file, or a name such as glider")
@@ -124,15 +126,19 @@ def _parser() -> argparse.ArgumentParser:
     history.add_argument("pattern", metavar="PATTERN", help="a file, or a name such as glider")
     history.add_argument("-n", type=_count, required=True, help="the last generation")
 
-    progress = command("progress", "write the marks in the saved notebooks of a folder as CSV")
+    progress = command("progress", "write how far the saved notebooks of a folder are, as CSV")
     progress.add_argument(
         "dir",
         metavar="DIR",
         nargs="?",
         type=_path,
         default=".",
-        help="one student's folder, or a whole class's (default: this one)",
+        help="a student's folder (default: this one)",
     )
+
+    mark = command("mark", "run a class's notebooks, and write their marks as CSV")
+    mark.add_argument("handout", metavar="HANDOUT", type=_path, help="your copy of the homework")
+    mark.add_argument("dir", metavar="DIR", type=_path, help="the folder of the students' copies")
 
     site = command("site", "build the lessons as a web site, on which nothing needs installing")
     site.add_argument("dir", metavar="DIR", type=_path, help="a new folder, or an earlier site")
@@ -168,7 +174,7 @@ def _split_off_jupyter_options(argv: list[str]) -> tuple[list[str], list[str]]:
     for before, word in itertools.pairwise(argv):
         is_value = before.startswith("-") and "=" not in before and before not in _SWITCHES
         is_folder = not word.startswith("-") and not is_value
-        if is_folder or word in ("--solutions", "-h", "--help"):
+        if is_folder or word in _LAB_SWITCHES:
             ours.append(word)
         else:
             theirs.append(word)
@@ -194,6 +200,14 @@ def _write_history(p: "Pattern", last: int) -> None:
             f"sample in Python: history(p, range(0, {last + 1}, {last // 1000}))."
         )
     history(p, last).to_csv(sys.stdout, lineterminator="\n")
+    sys.stdout.flush()
+
+
+def _write_marks(table: "pd.DataFrame") -> None:
+    from lifekit.exercises._notebook_files import write_csv
+
+    _reconfigure_output(encoding="utf-8")  # so that every student keeps her name
+    write_csv(table, sys.stdout)
     sys.stdout.flush()
 
 
