@@ -94,17 +94,8 @@ def load_pattern(filename: str | os.PathLike[str]) -> set[Cell]:
 
     >>> glider = load_pattern("glider.txt")  # doctest: +SKIP
     """
-    from lifekit._io.formats.decoding import as_text
-    from lifekit._io.reading import content_at
-
-    if not isinstance(filename, str | os.PathLike) or "\n" in str(filename):
-        raise PatternError(
-            f'load_pattern takes the name of a file, such as "glider.txt", not {quoted(filename)}. '
-            "For a drawing that is already text, use lifekit.parse(text)."
-        )
-    lines = as_text(content_at(os.fsdecode(filename))).splitlines()
-    rows = [line for line in lines if not line.startswith("!")]
     cells = set()
+    rows = [line for line in _read_text(filename).splitlines() if not line.startswith("!")]
     for y, row in enumerate(rows):
         for x, character in enumerate(row.rstrip()):
             if character in "Oo*■":
@@ -234,3 +225,15 @@ def _life_cells(cells: Iterable[Cell]) -> set[Cell]:
             'Use its evolve(), or make it Life first: with_rule("B3/S23").'
         )
     return as_cells(cells)
+
+
+def _read_text(filename: str | os.PathLike[str]) -> str:
+    from lifekit._io.formats.decoding import as_text
+    from lifekit._io.reading import content_at
+
+    if not isinstance(filename, str | os.PathLike) or "\n" in str(filename):
+        raise PatternError(
+            f'load_pattern takes the name of a file, such as "glider.txt", not {quoted(filename)}. '
+            "For a drawing that is already text, use lifekit.parse(text)."
+        )
+    return as_text(content_at(os.fsdecode(filename)))

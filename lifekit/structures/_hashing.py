@@ -19,13 +19,7 @@ class ChainedHash(Structure):
         self._buckets = at_least(1, buckets, "buckets")
         if self._buckets > MAX_LISTED_CELLS:
             raise LimitError(f"That is past the limit of {MAX_LISTED_CELLS:,} buckets. Use fewer.")
-        try:
-            hash((1, 2))
-        except TypeError as error:
-            raise PatternError(
-                "hash takes one (x, y) cell and returns a whole number, as in "
-                f"hash=lambda cell: 31 * cell[0] + cell[1]. Yours said {quoted(str(error))}."
-            ) from error
+        _check_takes_a_cell(hash)
         self._hash = hash
         self._store([])
 
@@ -48,6 +42,16 @@ class ChainedHash(Structure):
     def chain_lengths(self) -> list[int]:
         """Return how many of the cells last given are in each bucket."""
         return [len(chain) for chain in self._chains]
+
+
+def _check_takes_a_cell(hash: Callable[[Cell], int]) -> None:
+    try:
+        hash((1, 2))
+    except TypeError as error:
+        raise PatternError(
+            "hash takes one (x, y) cell and returns a whole number, as in "
+            f"hash=lambda cell: 31 * cell[0] + cell[1]. Yours said {quoted(str(error))}."
+        ) from error
 
 
 class PythonSet(Structure):

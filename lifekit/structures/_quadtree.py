@@ -157,11 +157,7 @@ class Quadtree(Structure):
 
     def _blank(self, level: int) -> Node:
         """Return the node of that level with no live cells."""
-        if level > MAX_TEACHING_LEVELS:
-            raise LimitError(
-                f"Quadtree reaches about 2**{MAX_TEACHING_LEVELS} cells or generations, since "
-                "Python limits recursion. Use Pattern(cells).evolve(generations)."
-            )
+        _check_level(level)
         while len(self._blanks) <= level:
             smaller = self._blanks[-1]
             self._blanks.append(self._join(smaller, smaller, smaller, smaller))
@@ -208,3 +204,11 @@ def _next_cell(grid: list[list[Node]], x: int, y: int) -> Node:
     """Return the next state of one cell, in a grid of single cells."""
     neighbors = sum(grid[y + dy][x + dx].population for dx, dy in AROUND)
     return ALIVE if lives(grid[y][x].population, neighbors) else DEAD
+
+
+def _check_level(level: int) -> None:
+    if level > MAX_TEACHING_LEVELS:
+        raise LimitError(
+            f"Quadtree reaches about 2**{MAX_TEACHING_LEVELS} cells or generations, since Python "
+            "limits recursion. Use Pattern(cells).evolve(generations)."
+        )
