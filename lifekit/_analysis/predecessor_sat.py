@@ -30,6 +30,9 @@ from lifekit._base.rule import Rule
 
 # The solver takes about 150 bytes for each clause, so this is about half a gigabyte.
 _MOST_CLAUSES = 4_000_000
+# A simple rule has few clauses, but each cell also costs Python time and memory. With this many, a
+# pass over them all still ends within a moment, so the clock need only be read between passes.
+_MOST_CELLS = 50_000
 
 # The solver can't be interrupted safely, so it works in slices of about a tenth of a second.
 _SLICE_CONFLICTS = 1_000
@@ -69,14 +72,14 @@ class Effort(NamedTuple):
 
 def most_cells(rule: Rule) -> int:
     """Return how many cells a problem may have, in all its generations together."""
-    return _MOST_CLAUSES // len(_clauses_of(rule.table))
+    return min(_MOST_CLAUSES // len(_clauses_of(rule.table)), _MOST_CELLS)
 
 
 def find_ancestors(
     target: set[Cell], generations: int, rule: Rule, effort: Effort
 ) -> list[set[Cell]] | None:
     """Return the target's parent, its parent and so on, or None if this effort finds none."""
-    regions = _regions(target, generations, rule, effort.margin)
+    regions = _regions(target, generations, rule, effort)
     with closing(_Problem(target, rule, effort, _OPTIONS_FOR_FINDING)) as problem:
         for region in regions:
             problem.add_generation(region, deciding=_widened(region, rule))
@@ -88,7 +91,7 @@ def find_ancestors(
 def prove_no_ancestor(target: set[Cell], generations: int, rule: Rule, effort: Effort) -> bool:
     """Return whether this effort proves that nothing becomes the target in so many generations."""
     # The target counts together with its margin of dead cells, which its parent must keep dead.
-    regions = _regions(target, generations + 1, rule, effort.margin)
+    regions = _regions(target, generations + 1, rule, effort)
     effort = effort._replace(conflicts=_PROOF_FACTOR * effort.conflicts)
     with closing(_Problem(target, rule, effort, options={})) as problem:
         for later, region in pairwise(regions):
@@ -96,16 +99,13 @@ def prove_no_ancestor(target: set[Cell], generations: int, rule: Rule, effort: E
         return problem.solve() is False
 
 
-def _regions(target: set[Cell], number: int, rule: Rule, margin: int) -> list[set[Cell]]:
+def _regions(target: set[Cell], number: int, rule: Rule, effort: Effort) -> list[set[Cell]]:
     """Return the cells within the margin of the target, and then regions that are each 1 wider."""
-    region = target
-    for _ in range(margin - 1):
-        region = _widened(region, rule)
-    regions = []
-    for _ in range(number):
-        region = _widened(region, rule)
-        regions.append(region)
-    return regions
+    regions = [target]
+    for _ in range(effort.margin - 1 + number):
+        effort.checkpoint()
+        regions.append(_widened(regions[-1], rule))
+    return regions[effort.margin :]
 
 
 def _widened(region: Iterable[Cell], rule: Rule) -> set[Cell]:
@@ -134,6 +134,7 @@ class _Problem:
         """Add an earlier generation, which must give the later one at the cells of `deciding`."""
         if self._variables + len(region) > most_cells(self._rule):
             raise TooLarge
+        self._effort.checkpoint()
         later = self._layers[-1]
         earlier = {cell: n for n, cell in enumerate(sorted(region), self._variables + 1)}
         self._variables += len(earlier)

@@ -136,7 +136,10 @@ def test_running_out_of_time_says_how_far_it_got_and_how_to_go_on(monkeypatch):
         predecessor("acorn", 9)
 
 
-@pytest.mark.parametrize("target", [soup(150, seed=1), pattern("gosper-glider-gun").evolve(10**12)])
+@pytest.mark.parametrize(
+    "target",
+    [soup(150, seed=1), soup(700, seed=1, rule="W90"), pattern("gosper-glider-gun").evolve(10**12)],
+)
 def test_a_target_too_large_is_refused_before_any_solving(target, monkeypatch):
     monkeypatch.delattr(predecessor_sat._Problem, "solve")
     with pytest.raises(LimitError, match=r"past the limit of [\d,]+ cells.*crop"):
