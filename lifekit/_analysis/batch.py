@@ -37,9 +37,9 @@ _BYTES_PER_TILE = 512  # the least that any engine needs to run a tile
 class Batch:
     """Patterns that run side by side under one rule, without meeting."""
 
-    def __init__(self, patterns: Sequence[TileSet], rule: Rule) -> None:
+    def __init__(self, patterns: Sequence[TileSet], rule: Rule, budget: int | None = None) -> None:
         self._start, self._shifts = _put_in_bands(patterns)
-        self.run = Run(self._start, rule)
+        self.run = Run(self._start, rule, budget=budget)
 
     def __len__(self) -> int:
         return len(self._shifts)

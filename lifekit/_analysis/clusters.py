@@ -116,7 +116,7 @@ def _number_places(xs: Integers, ys: Integers, rule: Rule, reach: int) -> tuple[
     """Number the cells as y * row_length + x, in int64. Return the numbers and the row length."""
     xs = xs - (rule.left if rule.width else xs.min())
     ys = ys - (rule.top if rule.height else ys.min())
-    width, height = _torus_size(rule)
+    width, height = torus_size(rule)
     area = (int(xs.max()) + width + 4 * REACH) * (int(ys.max()) + height + 4 * REACH)
     if area >= INT64_SAFE:
         # The numbers would overflow. Around a torus, distances must stay as they are.
@@ -173,7 +173,7 @@ def components(count: int, first: Integers, second: Integers) -> NDArray[np.intp
 # The seams of a torus
 
 
-def _torus_size(rule: Rule) -> tuple[int, int]:
+def torus_size(rule: Rule) -> tuple[int, int]:
     """Return the distance around each axis, or 0 for an axis that doesn't wrap."""
     return (rule.width, rule.height) if rule.torus else (0, 0)
 
@@ -197,7 +197,7 @@ def unwrap(cells: Collection[Cell], rule: Rule) -> Collection[Cell]:
 def unwrappings(cells: Collection[Cell], rule: Rule) -> Iterator[list[Cell]]:
     """Cut a torus open at the widest gaps between cells. Where gaps tie, yield each way to cut."""
     xs, ys = zip(*cells, strict=True)
-    width, height = _torus_size(rule)
+    width, height = torus_size(rule)
     for unwrapped_xs in _unwrap_axis(xs, width):
         for unwrapped_ys in _unwrap_axis(ys, height):
             yield list(zip(unwrapped_xs, unwrapped_ys, strict=True))

@@ -132,6 +132,36 @@ def test_a_gun_that_is_stopped_later_is_not_growing():
     assert found.generation > 2400
 
 
+@pytest.mark.parametrize("distance", [30_000, 10**30])
+def test_growth_that_ends_after_the_limit_is_not_growing(distance):
+    start = gun_with_an_eater(distance)
+    found = fate(start)
+    assert found == Fate("unknown")
+    advice = int(str(found).partition("evolve(")[2].rstrip(")"))
+    assert 3.9 * distance < advice < 4.1 * distance  # A glider takes 4 generations for each cell.
+
+
+def test_growth_that_will_miss_a_distant_object_is_growing():
+    assert fate(pattern("gosper-glider-gun") | BLOCK.shift(10**30, 0)) == Fate("growing")
+
+
+def test_growth_that_can_not_be_tested_as_far_as_a_distant_object_is_unknown(monkeypatch):
+    monkeypatch.setattr("lifekit._analysis.fate.search.BUDGET", 1)
+    assert fate(guns_with_eaters(40, 30_000), max_generations=3000) == Fate("unknown")
+
+
+def test_growth_toward_a_wall_is_not_growing():
+    start = Pattern([(0, -200)], rule="W90:P0,400")
+    assert fate(start, max_generations=390) == Fate("unknown")
+    assert (fate(start).kind, fate(start).generation) == ("still life", 399)
+
+
+@pytest.mark.slow
+def test_nor_is_an_explosion_toward_a_wall():
+    found = fate(Pattern([(0, -1500)], rule="W90:P0,3000"))
+    assert (found.kind, found.generation) == ("still life", 2999)
+
+
 def gun_with_an_eater(distance):
     gun, eater = pattern("gosper-glider-gun"), pattern("eater-1")
     places = (eater.shift(x, 22) for x in range(32, 40))
@@ -269,6 +299,22 @@ def test_bounded_grids():
     assert fate(apart.with_rule("Life:T0,20")) == Fate("ash", 0, 1, 0, 0, 9, 1)
     evenly = apart | GLIDER.shift(-10, -10)
     assert fate(evenly.with_rule("Life:T20,20")).period == 40
+
+
+def test_a_glider_that_will_hit_a_block_on_its_lap_of_a_torus():
+    start = (GLIDER.shift(-90, -90) | BLOCK.shift(90, 90)).with_rule("Life:T200,200")
+    found = fate(start)
+    assert found.generation > 700
+    assert start.evolve(found.generation).population == found.population != 9
+
+
+def test_a_spark_that_harms_nothing_is_part_of_the_cycle():
+    """A lone cell flies east, and makes a spark as it passes an upright domino."""
+    rule = "MAPAAAgAIAAAAAAAAAAAAAAAEAAg" + "A" * 20 + "C" + "A" * 40 + ":T300,12"
+    start = Pattern([(-140, 0), (0, 2), (0, 3)], rule=rule)
+    assert [p.population for p in run(start, 300)].count(4) == 1 and start.evolve(300) == start
+    assert fate(start) == Fate("oscillator", 0, 300, 0, 0, 3, 0)
+    assert fate(start.evolve(140)) == Fate("oscillator", 0, 300, 0, 0, 4, 0)
 
 
 @given(

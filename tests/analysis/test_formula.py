@@ -9,8 +9,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lifekit import Box, Formula, Pattern, PatternError, formula, history, load, pattern, soup
-from lifekit._analysis.formula import fitting, search
+from lifekit import (
+    Box,
+    Formula,
+    Pattern,
+    PatternError,
+    formula,
+    history,
+    load,
+    parse,
+    pattern,
+    soup,
+)
+from lifekit._analysis import formula as search
+from lifekit._analysis.laws import fitting
 from tests.tools import DATA, cells_of, golly_patterns
 
 GUN = pattern("gosper-glider-gun")
@@ -62,8 +74,7 @@ def test_other_columns_at_any_place(column):
     assert agrees_with_history(formula(start, column), start, column)
 
 
-def test_a_pattern_that_dies_has_no_edges(monkeypatch):
-    monkeypatch.setattr(search, "_MOST_ROWS", 1 << 13)
+def test_a_pattern_that_dies_has_no_edges():
     assert (formula("diehard").start, formula("diehard")(130)) == (130, 0)
     assert formula(Pattern())(0) == 0
     assert formula("diehard", "min_x") is None
@@ -88,12 +99,59 @@ def test_a_stream_that_meets_an_eater_has_its_final_law():
     assert history(start, [law.start - 1])["population"].item() != law(law.start - 1 + 30)
 
 
-@pytest.mark.parametrize("distance", [10**6, pytest.param(10**30, marks=pytest.mark.slow)])
-def test_so_has_one_whose_eater_is_too_far_to_watch(distance):
-    start = gun_and_eater(distance)
-    law = formula(start)
-    assert law.degree == 0 and law.start > 4 * distance
-    assert all(law(g) == start.evolve(g).population for g in (law.start, 77 * law.start + 3))
+@pytest.mark.parametrize("distance", [10**6, 10**30])
+def test_one_whose_eater_is_too_far_to_watch_has_none(distance):
+    assert formula(gun_and_eater(distance)) is None
+
+
+def test_a_law_that_is_broken_ever_more_rarely_is_none_however_wide_the_pattern():
+    """The replicator comes back to the boat, and for a moment min_x is -11."""
+    cells = [(-10, -14), (-10, -13), (-9, -13), (-8, -13), (-8, -11), (-7, -12), (-7, -11)]
+    cells += [(0, 2), (0, 3), (0, 4), (1, 1), (1, 4), (2, 0), (2, 4), (3, 0), (3, 3)]
+    cells += [(4, 0), (4, 1), (4, 2), *pattern("block").shift(5000, 3)]
+    start = Pattern(cells, rule="HighLife")
+    assert history(start, [196_565, 196_566, 200_000])["min_x"].nunique() == 2
+    assert formula(start, "min_x") is None
+
+
+def oscillators_that_seldom_draw_back():
+    """Their min_x is 0, but 1 at generation 10,000 and every 3 × 5 × 7 × 8 × 13 after."""
+    p5, p7 = parse("xp5_giligz36asgv04a4"), parse("xp7_660g0fmz0cqb0t53zw6fx66").rotate()
+    p8, p13 = parse("xp8_2erore2z07x7").rotate(), parse("xp13_gy1gr3zd5a64210g8c4066zy2kr6og")
+    parts = [(pattern("caterer").rotate(2), 0, 0, 0), (p5, 0, 1, 13), (p7, 3, 1, 30)]
+    parts += [(p7, 5, 1, 46), (p7, 0, 1, 62), (p8, 1, 0, 78), (p8, 7, 0, 92), (p13, 10, 2, 106)]
+    parts += [(p13, 11, 2, 128), (p13, 0, 2, 150), (p13, 2, 2, 172), (p13, 6, 2, 194)]
+    return Pattern(cell for p, phase, x, y in parts for cell in p.evolve(phase).shift(x, y))
+
+
+def test_a_law_has_the_whole_period_of_a_crowd_of_oscillators():
+    start = oscillators_that_seldom_draw_back()
+    law = formula(start, "min_x")
+    assert (law.start, law.period) == (0, 10_920)
+    assert [law(g) for g in (9_999, 10_000)] == [start.evolve(g).bbox.x for g in (9_999, 10_000)]
+
+
+@pytest.mark.slow
+def test_a_gun_beside_them_does_not_hide_their_period():
+    law = formula(oscillators_that_seldom_draw_back() | GUN.shift(60, 0), "min_x")
+    assert law is None or law(10_000) == 1
+
+
+@pytest.mark.parametrize("column", ["max_x", "width"])
+@pytest.mark.parametrize("distance", [3000, 10**30])
+def test_the_law_of_an_edge_begins_once_a_glider_has_passed_it(column, distance):
+    start = pattern("glider") | pattern("block").shift(distance, 0)
+    law = formula(start, column)
+    assert 4 * distance - 20 < law.start <= 4 * distance + 20
+    assert agrees_with_history(law, start, column)
+
+
+@pytest.mark.parametrize("grid", ["", ":T24,20", ":P24,20", ":T0,20"])
+@pytest.mark.parametrize("column", ["births", "min_y", "area"])
+def test_the_law_of_a_settled_soup_is_its_history(grid, column):
+    start = soup(12, seed=5, rule=f"Life{grid}")
+    law = formula(start, column)
+    assert "Proved" in repr(law) and agrees_with_history(law, start, column)
 
 
 @pytest.mark.parametrize("distance", [1500, 10**6])
@@ -112,8 +170,7 @@ def test_a_law_that_is_broken_once_in_a_long_lap_is_none():
 
 @pytest.mark.slow
 def test_a_law_that_fits_at_first_is_checked_far_away(monkeypatch):
-    monkeypatch.setattr(search, "_GENERATIONS_PER_CELL", 0)
-    assert formula(gun_and_eater(1200)).degree == 0
+    monkeypatch.setattr(search, "crossing_time", lambda home: 0)
     assert formula(gun_and_eater(10**9)) is None
 
 
@@ -130,7 +187,7 @@ def test_a_replicator_has_none(monkeypatch):
 
 @pytest.mark.parametrize("rule", ["B2/S", "B2/S:T64,64", "B2/S:T100000,100000"])
 def test_chaos_ends_with_the_budget(rule, monkeypatch):
-    monkeypatch.setattr(search, "_BUDGET", 30_000_000)
+    monkeypatch.setattr(search, "BUDGET", 30_000_000)
     assert formula(soup(30, seed=1, rule=rule)) is None
 
 
@@ -147,10 +204,10 @@ def test_fitting_recovers_any_law_and_its_start(laws, start):
         return a * t * t + b * t + c + (t == start - 1)
 
     values = np.array([value(t) for t in range(300)], object)
-    period = fitting.shortest_period(values[150:])
+    law = fitting.fit_law("population", values, 0, 150)
+    period = law.period
     assert period == min(p for p in range(1, 10) if laws[p:] + laws[:p] == laws and p <= len(laws))
-    assert fitting.first_lawful(values, period) == start
-    assert fitting.polynomials(values[start:], start, period) == tuple(laws[:period])
+    assert law == Formula(start, "population", tuple(laws[:period]))
     if start > 0:
         assert fitting.shortest_period(values) is None
 
@@ -164,7 +221,7 @@ def test_sentences_and_type():
     assert gun._repr_markdown_() == (
         f"{gun}.\n\n" + r"$$\mathrm{population}(t) = \frac{t}{6} + c_{t \bmod 30}$$"
     )
-    assert "population is 4." in repr(formula("block"))
+    assert "population is 4. Proved" in repr(formula("block"))
     assert "period 3, between 48 and 72." in repr(formula("pulsar"))
     leftward = formula(pattern("glider").flip("x"), "min_x")
     assert "is -t/4 + c" in repr(leftward)

@@ -9,5 +9,6 @@
 The proof's first step is in clusters.py and batch.py, and its second in cycles.py, one folder up.
 `Search.finish_attempt` takes the third, and is the only place where ash is declared settled. The
 rest of the search can make that answer come later, or be "unknown", but it can't make it wrong.
-"Growing" is never proved. It is a judgment from the populations.
+"Growing" is never proved. It is a law that has passed the test in laws/lasting.py, or else a
+judgment from the populations of a pattern that has nothing of its own left to run into.
 """

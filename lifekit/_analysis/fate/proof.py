@@ -15,8 +15,8 @@ A *proof attempt* has three steps, and fails if any of them does.
    whether one ever comes to a wall.
 
    Within a group, everything is back in the same relative place after the group's common period.
-   So if the group comes through one such period whole, it always does. Usually the window has shown
-   that already.
+   So if nothing in it meets during one such period, nothing ever does. Usually the window has shown
+   that already. If not, the rule is applied at each generation at which two boxes are in reach.
 
 All that this assumes of the rule is that a cell depends on the 3×3 square around it, and that
 empty space stays empty. A failed attempt proves nothing: the window may have been too short, or
@@ -24,17 +24,18 @@ two boxes may touch though their cells would miss. The search then tries again l
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
+
 from lifekit._analysis.batch import Batch
-from lifekit._analysis.clusters import REACH, Cluster
+from lifekit._analysis.clusters import REACH, Cluster, torus_size
 from lifekit._analysis.cycles import Cycle, Placed, find_cycle, time_to_wall
 from lifekit._base.cells import Cell
 from lifekit._base.rule import Rule
-from lifekit._life.engines.run import Run
-from lifekit._life.storage import CellSet, TileSet
+from lifekit._life.storage import TileSet
 
 
 class Velocity(NamedTuple):
@@ -74,8 +75,7 @@ class Ash:
         self.parts = parts
         self._rule = rule
         self._window = window
-        self._wraps_x = rule.torus and rule.width > 0
-        self._wraps_y = rule.torus and rule.height > 0
+        self._wraps_x, self._wraps_y = map(bool, torus_size(rule))
         self.velocity_groups: dict[Velocity, list[Placed]] = {}
         for part in parts:
             velocity = self._velocity_of(part.cycle) if part.cycle.moves else AT_REST
@@ -100,9 +100,9 @@ class Ash:
     # Step 3, within a velocity group
 
     def no_meeting_within_groups(self, max_generations: int) -> bool:
-        """Whether the cycles of each group are shown never to harm one another.
+        """Whether the cycles of each group are shown never to affect one another.
 
-        It may run a group for up to `max_generations`.
+        It may follow a group for up to `max_generations`.
         """
         groups = self.velocity_groups.values()
         return all(self._never_collides(group, max_generations) for group in groups)
@@ -117,11 +117,31 @@ class Ash:
             return True  # The window has already covered a whole period.
         if period > max_generations:
             return False
-        # Only the end of the period is compared. So a spark between two ships that harms neither
-        # goes unseen, and is taken to stay within their boxes.
-        run = Run(CellSet(frozenset(self.cells(0, group))), self._rule)
-        run.advance(period)
-        return set(run.snapshot()) == self.cells(period, group)
+        # Every cell is compared, since even a spark that harms neither might touch something else.
+        return all(
+            self._rule.step(self.cells(generation, group)) == self.cells(generation + 1, group)
+            for generation in self._close_generations(group, period)
+        )
+
+    def _close_generations(self, group: list[Placed], period: int) -> Iterator[int]:
+        """Yield, once each, the generations of a period at which two boxes may be in reach."""
+        generations = np.arange(period)
+        is_new = np.ones(period, np.bool_)
+        ships_first = sorted(group, key=lambda part: not part.cycle.moves)
+        for a, b in combinations(ships_first, 2):
+            if not a.cycle.moves:
+                return  # The rest stay within the trails that they made during the window.
+            is_close = is_new.copy()
+            axes = _edges(a), _edges(b), a.cycle.velocity, b.cycle.velocity, torus_size(self._rule)
+            for span_a, span_b, speed_a, speed_b, around in zip(*axes, strict=True):
+                least, most = _moves_into_reach(span_a, span_b)
+                if around:
+                    cells, time = (speed_a - speed_b).as_integer_ratio()
+                    is_close &= (generations * cells // time - least) % around <= most - least
+                else:  # They move alike along this axis.
+                    is_close &= least <= 0 <= most
+            is_new &= ~is_close
+            yield from np.flatnonzero(is_close).tolist()
 
     def period_and_shift(self, group: list[Placed], in_place: bool = False) -> tuple[int, int, int]:
         """Return the period, dx and dy with which a whole velocity group repeats.
@@ -139,6 +159,11 @@ class Ash:
             cycle = group[0].cycle
             velocity = Velocity(cycle.dx, cycle.dy, cycle.period)
         return period, *_distance(velocity, period)
+
+    def period_of_groups(self) -> int:
+        """Return the time after which every group is itself again, and back around any torus."""
+        groups = self.velocity_groups.values()
+        return math.lcm(*(self.period_and_shift(group, in_place=True)[0] for group in groups))
 
     def _lap_time(self, cycle: Cycle) -> int:
         """Return the generations in which a cycle goes a whole number of times around a torus."""
@@ -180,6 +205,21 @@ class Ash:
                     times += [self._meeting_time(box, velocity, other) for other in boxes[many]]
         return min(times)
 
+    def last_overtaking(self) -> int:
+        """Return in how many generations the faster groups have passed the slower, on both axes.
+
+        From then on, each edge of the pattern's bounding box belongs to the same groups for good.
+        """
+        groups = self.velocity_groups
+        around = {velocity: _around(list(map(_edges, groups[velocity]))) for velocity in groups}
+        times = [0]
+        for a, b in combinations(groups, 2):
+            *speeds, generations = _relative_velocity(a, b)
+            for moving, fixed, speed in zip(around[a], around[b], speeds, strict=True):
+                if speed and (in_reach := _time_in_reach(moving, fixed, speed, generations)):
+                    times.append(int(in_reach[1]) + 1)
+        return max(times)
+
     def _meeting_time(self, moving: Edges, velocity: Velocity, fixed: Edges) -> float:
         """Return the first generation at which a gliding box is in reach of a fixed one, or NEVER.
 
@@ -209,9 +249,7 @@ def _time_in_reach(
 
     One of them moves by `speed` cells in so many `generations`.
     """
-    # They are in reach after it has moved by anything from `least` to `most` cells.
-    least = fixed[0] - REACH - moving[1]
-    most = fixed[1] + REACH - moving[0]
+    least, most = _moves_into_reach(moving, fixed)
     if speed == 0:
         return _ALWAYS if least <= 0 <= most else None
     if speed < 0:  # Look in a mirror.
@@ -221,6 +259,11 @@ def _time_in_reach(
         return None
     first = (least * generations + speed - 1) // speed  # rounded up
     return max(first, 0), most * generations // speed
+
+
+def _moves_into_reach(moving: Span, fixed: Span) -> tuple[int, int]:
+    """Return the least and the most by which one span can move, and be in reach of another."""
+    return fixed[0] - REACH - moving[1], fixed[1] + REACH - moving[0]
 
 
 def _edges(part: Placed) -> Edges:

@@ -4,7 +4,8 @@ The pattern runs in *intervals*, and its population is recorded at every generat
 next to nothing. After each interval the search asks, in this order:
 
 1. Has it died out?
-2. Does it grow steadily, as a gun does? Then the verdict is "growing".
+2. Does its population follow a law of growth, as a gun's does? If the law lasts, the verdict is
+   "growing". If it ends, the search skips to its end.
 3. Has its population begun to repeat? Then it is worth a proof attempt (proof.py).
 4. Has it reached `max_generations`, or cost too much? Then the search gives up.
 
@@ -26,8 +27,13 @@ from lifekit._analysis.cycles import Placed
 from lifekit._analysis.fate import trends
 from lifekit._analysis.fate.onset import Checkpoint, Onset, find_onsets
 from lifekit._analysis.fate.proof import NEVER, Ash, find_ash
+from lifekit._analysis.laws.fitting import fit_law
+from lifekit._analysis.laws.lasting import BUDGET, crossing_time, lifetime_of
+from lifekit._analysis.laws.law import Formula
+from lifekit._base.box import Box
 from lifekit._base.progress import Progress
 from lifekit._base.rule import Rule
+from lifekit._life.engines.counts import POPULATION
 from lifekit._life.engines.run import Run
 from lifekit._life.pattern import Pattern, rule_of, store_of
 from lifekit._life.storage import TileSet
@@ -40,7 +46,6 @@ _LARGEST_CHECKPOINT = 5_000  # cells, since one is kept after every interval
 _SHORTEST_INTERVAL = 96
 _LONGEST_INTERVAL = 2**18
 _INTERVAL_WORK = 2**20  # tile steps, after which a big pattern's interval ends early
-_LAST_STRETCH = 1024  # generations that are left to run, after a jump toward the limit
 _MAX_POPULATIONS = 2**20  # that are remembered
 
 # Windows. The first holds two periods of a glider, and so of nearly all ash.
@@ -62,7 +67,7 @@ _FIRST_FORCED_ATTEMPT = 4096
 _EXPLOSION_WORK = 1  # for one that has become large, far outgrown its box, and only ever risen
 _SWELLING_WORK = 30  # for one that has become large and is still swelling
 _MAX_WORK = 1000  # for any pattern
-_USUAL_GENERATIONS = 100_000  # A lower `max_generations` doesn't lower `_MAX_WORK`.
+USUAL_GENERATIONS = 100_000  # A lower `max_generations` doesn't lower `_MAX_WORK`.
 
 
 class _Size(NamedTuple):
@@ -74,7 +79,6 @@ class _Size(NamedTuple):
 
 _GROWN = _Size(times_start=10, cells=5_000)  # enough to be called "growing", if it still rises
 _LARGE = _Size(times_start=20, cells=50_000)
-_OUTGROWN_BOX = 20  # times the area of the starting box
 
 # To tell users that a longer search is unlikely to help, it must have been long, and on a grid
 # with far too many states to run through.
@@ -82,7 +86,7 @@ _LONG_SEARCH = 10_000  # generations
 _LARGE_GRID = 100  # cells
 
 Report = Callable[[int], None]
-Reason = Literal["limit", "size", "distant meeting", "lasting chaos"]
+Reason = Literal["limit", "size", "distant meeting", "distant change", "lasting chaos"]
 
 
 class Start(NamedTuple):
@@ -101,7 +105,7 @@ class Outcome(NamedTuple):
     ash: Ash | None = None
     ash_at: int = 0  # the generation of the proof, from which the ash counts its time
     reason: Reason = "limit"  # why the search stopped, if the pattern hasn't settled
-    growth: trends.Growth | None = None
+    growth: Formula | None = None  # the law of its population
 
     @property
     def parts(self) -> list[Placed]:
@@ -111,27 +115,25 @@ class Outcome(NamedTuple):
 # One pattern
 
 
-def settle(p: Pattern, limit: int) -> Outcome:
-    """Search for a pattern's fate for up to `limit` generations."""
+def settle(p: Pattern, limit: int, budget: int | None = None) -> Outcome:
+    """Search for a pattern's fate for up to `limit` generations. `budget` is as for a `Run`."""
     [start] = starts_of([p])
     with Progress(limit) as progress:
-        return _settle_alone(start, limit, progress.reach)
+        return _settle_alone(start, limit, progress.reach, budget)
 
 
-def _settle_alone(start: Start, limit: int, report_generation: Report) -> Outcome:
+def _settle_alone(start: Start, limit: int, report: Report, budget: int | None = None) -> Outcome:
     search = Search(start, limit)
-    batch = Batch([start.pattern], start.rule)
+    batch = Batch([start.pattern], start.rule, budget)
     while search.outcome is None:
+        if search.must_skip:
+            search.skip_steady_growth()
+            batch = Batch([search.pattern], start.rule, budget)
         _run_interval(batch, [search], _INTERVAL_WORK)
-        report_generation(search.generation)
+        report(search.generation)
         _examine([search])
         if search.outcome is None and search.is_too_big(batch.run.tile_steps):
-            if search.growth_slows and search.generation < limit - _LAST_STRETCH:
-                # It may settle after its growth stops. Growth so steady suits HashLife, so skip it.
-                search.jump_to(limit - _LAST_STRETCH)
-                batch = Batch([search.pattern], start.rule)
-            else:
-                search.give_up("size")
+            search.give_up("size")
     return _final_outcomes([search])[0]
 
 
@@ -192,7 +194,8 @@ class Search:
         self.populations: trends.Populations = np.array([self.pattern.population], np.int64)
         self.checkpoints = [Checkpoint(0, self.pattern)]
         self.outcome: Outcome | None = None
-        self.growth_slows = False  # whether it grows steadily, but not as far as the limit
+        self._steady_until = 0  # the generation up to which a law of growth was seen to hold
+        self._changes_by = 0  # the generation at which it was seen not to
         self._window = _FIRST_WINDOW
         self._next_milestone = _FIRST_MILESTONE
         self._at_milestone = False
@@ -208,11 +211,15 @@ class Search:
         self.populations = np.concatenate([self.populations[-_MAX_POPULATIONS:], populations])
         self._arrive(self.generation + len(populations), pattern)
 
-    def jump_to(self, generation: int) -> None:
-        """Go straight to a generation, without the populations on the way."""
-        [pattern] = advance_each([self.pattern], [generation - self.generation], self.rule)
+    @property
+    def must_skip(self) -> bool:
+        return self.generation < self._steady_until
+
+    def skip_steady_growth(self) -> None:
+        """Growth so steady suits HashLife, and the populations on the way would say nothing new."""
+        [pattern] = advance_each([self.pattern], [self._steady_until - self.generation], self.rule)
         self.populations = np.array([pattern.population], np.int64)
-        self._arrive(generation, pattern)
+        self._arrive(self._steady_until, pattern)
 
     def _arrive(self, generation: int, pattern: TileSet) -> None:
         self.generation = generation
@@ -229,29 +236,30 @@ class Search:
         if self.pattern.population == 0:
             empty_generations = int(np.count_nonzero(self.populations == 0))
             self.outcome = Outcome("settled", self.generation - empty_generations + 1)
-        elif self._at_milestone and self._can_grow:
-            growth = trends.steady_growth(self.populations)
-            if growth and self._keeps_growing(growth):
-                self.outcome = Outcome("growing", self.limit, growth=growth)
+        elif self._at_milestone and not self.rule.bounded and self.generation >= self._changes_by:
+            later_half = self.populations[len(self.populations) // 2 :]
+            first = self.generation + 1 - len(later_half)
+            law = fit_law("population", later_half, first, len(later_half))
+            if law and law.degree > 0 and law.rate > 0:
+                self._test_growth(law)
 
-    def _keeps_growing(self, growth: trends.Growth) -> bool:
-        """Jump to the limit, and see whether the population is what this growth foretells.
+    def _test_growth(self, law: Formula) -> None:
+        run = Run(self.pattern, self.rule, budget=BUDGET)
+        run.restart(self.pattern, self.generation)
 
-        The jumps double in length. A single one might run far into an explosion on the way.
-        """
-        run = Run(self.pattern, self.rule)
-        periods_left = (self.limit - self.generation) // growth.period
-        periods = 0
-        while periods < periods_left:
-            periods = min(2 * periods + self.generation // growth.period, periods_left)
-            run.advance(periods * growth.period)
-            actual = run.snapshot().population
-            expected = self.pattern.population + periods * growth.cells
-            if actual != expected:
-                # More cells than foretold may be an explosion, which is too costly to jump through.
-                self.growth_slows = actual < expected
-                return False
-        return True
+        def population_at(generation: int) -> int:
+            return int(run.counts([generation], changes=False)[0, POPULATION])
+
+        held_at, broken_at, _ = lifetime_of(law, self._home, run, population_at)
+        if held_at < self.limit:
+            self._steady_until = held_at
+            self._changes_by = broken_at or 0
+        elif broken_at:
+            self.outcome = Outcome("unknown", held_at, reason="distant change")
+        elif held_at >= crossing_time(self._home):
+            self.outcome = Outcome("growing", self.limit, growth=law)
+        else:
+            self.outcome = Outcome("unknown", self.limit)
 
     # Question 3: proof attempts
 
@@ -301,15 +309,11 @@ class Search:
     # Question 4: giving up
 
     def is_too_big(self, work: int) -> bool:
-        if work > _MAX_WORK * max(self.limit, _USUAL_GENERATIONS):
+        if work > _MAX_WORK * max(self.limit, USUAL_GENERATIONS):
             return True
         if not (self._has_passed(_LARGE) and trends.is_swelling(self.populations)):
             return False
-        box = self._start.bbox
-        assert box
-        # Some rules only fill in the outline of a pattern, so its area is what it must outgrow.
-        has_outgrown_box = self.pattern.population > _OUTGROWN_BOX * box.width * box.height
-        is_explosion = has_outgrown_box and trends.is_rising(self.populations)
+        is_explosion = self._has_outgrown_home and trends.is_rising(self.populations)
         return work > (_EXPLOSION_WORK if is_explosion else _SWELLING_WORK) * self.limit
 
     def is_lasting_chaos(self) -> bool:
@@ -319,26 +323,35 @@ class Search:
         return trends.period_of(self.populations) is None and trends.is_churning(self.populations)
 
     def give_up(self, reason: Reason) -> None:
+        """Growth with no law counts only once nothing that was there at the start can end it."""
+        is_clear = self._has_outgrown_home or self.generation >= crossing_time(self._home)
+        is_rising = self._has_passed(_GROWN) and trends.is_rising(self.populations)
+        grows = is_rising and is_clear and self.generation >= self._changes_by
         population = self.pattern.population
-        if self._has_passed(_GROWN) and trends.is_rising(self.populations):
-            self.outcome = Outcome("growing", self.generation, population, reason=reason)
-        else:
-            self.outcome = Outcome("unknown", self.generation, population, reason=reason)
+        self.outcome = Outcome(
+            "growing" if grows else "unknown", self.generation, population, reason=reason
+        )
 
     @property
-    def _can_grow(self) -> bool:
-        return not (self.rule.width and self.rule.height)
+    def _home(self) -> Box:
+        """The box in which it began. Walls and seams are things to run into, so it reaches them."""
+        return self.rule.grid(self._start.bbox or Box(0, 0, 0, 0))
+
+    @property
+    def _has_outgrown_home(self) -> bool:
+        """Some rules only fill in a pattern's outline, which lies in a square twice as wide."""
+        return self.pattern.population > (2 * max(self._home.width, self._home.height)) ** 2
 
     def _has_passed(self, size: _Size) -> bool:
         """Whether the population has lately passed a size, on a grid where it has room to grow."""
         recent_peak = self.populations[len(self.populations) // 2 :].max()
         threshold = max(size.times_start * self._start.population, size.cells)
-        return self._can_grow and recent_peak > threshold
+        return not (self.rule.width and self.rule.height) and recent_peak > threshold
 
 
 def higher_limit(limit: int) -> int:
     """Return a `max_generations` that allows much more work than this one."""
-    return 10 * max(limit, _USUAL_GENERATIONS)
+    return 10 * max(limit, USUAL_GENERATIONS)
 
 
 # Many patterns
@@ -377,17 +390,15 @@ def settle_each(starts: Sequence[Start], limit: int, report_done: Report) -> lis
 
 
 def _search_together(searches: list[Search], report_done: Report) -> None:
-    """Run searches until each has an outcome, or has outgrown the batch."""
+    """Run searches until each has an outcome, or must leave the batch."""
     rule = searches[0].rule
     running = searches
     batch = Batch([search.pattern for search in running], rule)
-    done = 0
     while running:
         if len(running) < len(batch):
             batch = Batch([search.pattern for search in running], rule)
         _run_interval(batch, running)
         small = [search for search in running if search.pattern.population <= SMALL]
         _examine(small)
-        running = [search for search in small if search.outcome is None]
-        done += len(small) - len(running)
-        report_done(done)
+        running = [search for search in small if not search.outcome and not search.must_skip]
+        report_done(sum(search.outcome is not None for search in searches))

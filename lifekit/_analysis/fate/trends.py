@@ -4,21 +4,12 @@ Nothing here is proof. These hints only tell the search where its work is best s
 say when it gives up. Each function takes the populations of the latest generations, in order.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 Populations = NDArray[np.int64]
 
 _SHORTEST_MATCH = 40  # changes in a row that must come again, to be more than chance
-
-
-class Growth(NamedTuple):
-    """A gain of so many `cells` in every `period` generations."""
-
-    cells: int
-    period: int
 
 
 def period_of(populations: Populations) -> int | None:
@@ -31,20 +22,6 @@ def period_of(populations: Populations) -> int | None:
         period = _last_seen(changes, span)
     if period is not None and populations[-1] == populations[-1 - period]:
         return period
-    return None
-
-
-def steady_growth(populations: Populations) -> Growth | None:
-    """Return the growth, if every period in the later half of the time added the same cells."""
-    recent = populations[len(populations) // 2 :]
-    if len(recent) < _SHORTEST_MATCH:
-        return None
-    period = _last_seen(_changes(recent), len(recent) * 2 // 3)
-    if period is None:
-        return None
-    gains = recent[period:] - recent[:-period]
-    if gains[0] > 0 and (gains == gains[0]).all():
-        return Growth(int(gains[0]), period)
     return None
 
 

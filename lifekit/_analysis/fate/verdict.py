@@ -1,10 +1,14 @@
 """What a pattern becomes, as a `Fate` and its sentence."""
 
+from __future__ import annotations
+
+import math
 from dataclasses import dataclass
 
 from lifekit._analysis.cycles import Cycle
 from lifekit._analysis.fate.proof import AT_REST, Ash
 from lifekit._analysis.fate.search import Outcome, higher_limit, settle
+from lifekit._analysis.laws.law import Formula
 from lifekit._analysis.naming import kind_of, species_of, speed_in_words
 from lifekit._analysis.splitting import split
 from lifekit._base.errors import digits
@@ -12,7 +16,7 @@ from lifekit._base.numbers import generation_count
 from lifekit._io.catalog import PatternLike, as_pattern
 
 
-def fate(p: PatternLike, *, max_generations: int = 100_000) -> "Fate":
+def fate(p: PatternLike, *, max_generations: int = 100_000) -> Fate:
     """Run a pattern for up to `max_generations`, and say what it becomes.
 
     >>> fate("r-pentomino")
@@ -92,9 +96,7 @@ def _with_words(result: Fate, **words: str) -> Fate:
 def fate_of(outcome: Outcome, limit: int) -> Fate:
     """Describe the outcome of a search that had `limit` for its `max_generations`."""
     if outcome.growth:
-        cells, period = outcome.growth
-        every = "generation" if period == 1 else f"{period} generations"
-        return _with_words(Fate("growing"), _rate=f"by {_counted(cells, 'cell')} every {every}")
+        return _with_words(Fate("growing"), _rate=_rate_in_words(outcome.growth))
     if outcome.reason != "limit":
         return _with_words(Fate(outcome.verdict), _stop=why_it_stopped(outcome, limit))
     if outcome.verdict != "settled":
@@ -102,6 +104,15 @@ def fate_of(outcome: Outcome, limit: int) -> Fate:
     if outcome.ash is None:
         return Fate("extinct", outcome.generation, None, 0, 0, 0, 0)
     return _fate_of_ash(outcome.ash, outcome.generation, outcome.population)
+
+
+def _rate_in_words(law: Formula) -> str:
+    if law.degree == 2:
+        return "with the square of time"
+    # The rate is an average over the residues, so it may take several periods to add whole cells.
+    period = math.lcm(law.period, law.rate.denominator)
+    every = "generation" if period == 1 else f"{period} generations"
+    return f"by {_counted(int(law.rate * period), 'cell')} every {every}"
 
 
 def _fate_of_ash(ash: Ash, generation: int, population: int) -> Fate:
@@ -131,11 +142,13 @@ def _is_a_glider(ship: Cycle) -> bool:
 def why_it_stopped(outcome: Outcome, limit: int) -> str:
     """Explain a search that stopped for a reason other than "limit", and say what to do next."""
     generation = digits(outcome.generation)
+    go_on = f"To go on from there, take evolve({digits(outcome.generation, '_')})"
+    if outcome.reason == "distant change":
+        return f"it grows steadily until about generation {generation}, and then changes. {go_on}"
     if outcome.reason == "distant meeting":
-        as_code = digits(outcome.generation, "_")
         return (
             f"nothing collides before generation {generation}, when a spaceship may meet a wall "
-            f"or another object. To go on from there, take evolve({as_code})"
+            f"or another object. {go_on}"
         )
     if outcome.reason == "lasting chaos":
         return (

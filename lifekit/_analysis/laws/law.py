@@ -1,13 +1,14 @@
 """`Formula`, and how it is written in words and in type."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from lifekit._analysis.formula.fitting import Polynomial
 from lifekit._base.errors import PatternError, digits
 from lifekit._base.numbers import whole
+
+Polynomial = tuple[Fraction, Fraction, Fraction]  # the coefficients of 1, t and t²
 
 _LETTERS = "cba"  # for the coefficients of 1, t and t², where they depend on the residue
 _MOST_CASES = 6  # A law with a longer period is typeset with those letters, and not case by case.
@@ -18,7 +19,7 @@ class Formula:
     """The law of one column of `history`: a polynomial for each residue of a period.
 
     Call it with a generation from `start` on, for the column's exact value. It displays as a
-    sentence. It was checked at far generations, but it isn't proved.
+    sentence, which says whether it is proved, or only checked at far generations.
 
     period: the generations t and t + period have the same polynomial.
     start: the generation from which the law holds.
@@ -29,6 +30,7 @@ class Formula:
     start: int
     _column: str
     _polynomials: tuple[Polynomial, ...]  # by residue
+    _proved: bool = field(default=False, compare=False)
 
     @property
     def period(self) -> int:
@@ -58,10 +60,10 @@ class Formula:
     # Display
 
     def __repr__(self) -> str:
-        return (
-            f"From generation {digits(self.start)} on, {self._column} {self._in_words()}. "
-            "Checked at far generations, but not proved"
-        )
+        law = f"From generation {digits(self.start)} on, {self._column} {self._in_words()}"
+        if self._proved:
+            return f"{law}. Proved, since the pattern settles"
+        return f"{law}. Checked at far generations, but not proved"
 
     def _in_words(self) -> str:
         if self.degree == 0:

@@ -6,19 +6,33 @@ values therefore follow a law of period p exactly where, for every i,
 
     values[i] - 3 * values[i + p] + 3 * values[i + 2 * p] - values[i + 3 * p] == 0
 
-The values are arrays of Python's own integers, so nothing overflows and nothing is rounded.
+Large values come as Python's own integers, so nothing overflows and nothing is rounded.
 """
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Values = NDArray[np.object_]  # of consecutive generations
-Polynomial = tuple[Fraction, Fraction, Fraction]  # the coefficients of 1, t and t²
+from lifekit._analysis.laws.law import Formula, Polynomial
 
-# A period counts only if it was seen this many times. Three laps would fit any values at all.
-FEWEST_LAPS = 12
+Values = NDArray[Any]  # of consecutive generations
+
+# A period counts only if it was seen this many times. Three laps would fit any values at all. If
+# the values are known to have a law, then six of its laps also prove any shorter period that fits.
+FEWEST_LAPS = 6
+
+
+def fit_law(column: str, values: Values, first_generation: int, rows: int) -> Formula | None:
+    """Return the law that the last `rows` values follow, from the earliest at which it holds."""
+    period = shortest_period(values[-rows:])
+    if period is None:
+        return None
+    breaks = _breaks(values, period)
+    index = int(breaks[-1]) + 1 if len(breaks) else 0
+    start = first_generation + index
+    return Formula(start, column, _polynomials(values[index:], start, period))
 
 
 def shortest_period(values: Values) -> int | None:
@@ -37,18 +51,12 @@ def shortest_period(values: Values) -> int | None:
     return None
 
 
-def first_lawful(values: Values, period: int) -> int:
-    """Return the first index from which the values follow the law that they end with."""
-    breaks = _breaks(values, period)
-    return int(breaks[-1]) + 1 if len(breaks) else 0
-
-
-def polynomials(values: Values, first_generation: int, period: int) -> tuple[Polynomial, ...]:
+def _polynomials(values: Values, first_generation: int, period: int) -> tuple[Polynomial, ...]:
     """Return the polynomial for each residue, 0 first, from the first three laps of the values."""
     by_residue = {}
     for index in range(period):
         t = first_generation + index
-        first, second, third = values[index : index + 3 * period : period]
+        first, second, third = values[index : index + 3 * period : period].tolist()
         square = Fraction(first - 2 * second + third, 2 * period**2)
         linear = Fraction(second - first, period) - square * (2 * t + period)
         constant = first - linear * t - square * t**2
