@@ -5,8 +5,9 @@ On an unbounded axis, that place starts at 0. Walls allow no shift. A wrapped ax
 line, so its rows or columns form a cycle, and we take its lexicographically least rotation.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise
 from typing import Any
 
 from lifekit._base.cells import Cell
@@ -32,20 +33,40 @@ def _turned(cells: Collection[Cell], symmetry: Symmetry, rule: Rule) -> list[Cel
 
 
 def _in_standard_place(cells: list[Cell], rule: Rule) -> list[Cell]:
-    # Columns are compared by their populations, which don't depend on where the rows start.
-    columns = Counter(x for x, _ in cells)
+    wraps_across = rule.torus and rule.width
+    columns = _columns(cells, rule) if wraps_across else dict(cells)
     placed: list[list[Cell]] = []
     for dx in _shifts(columns, rule.width, rule.torus):
         shifted = sorted(rule.wrap(x + dx, y) for x, y in cells)
-        rows = defaultdict(list)
-        for x, y in shifted:
-            rows[y].append(x)
-        dy = _shifts(rows, rule.height, rule.torus)[0]  # Rows that tie are equal cell for cell.
+        dy = _shifts(_rows(shifted), rule.height, rule.torus)[0]  # Rows that tie are equal.
         candidate = sorted(rule.wrap(x, y + dy) for x, y in shifted)
         if placed and candidate == placed[0]:
             break  # The cells repeat around the torus, and so would the candidates.
         placed.append(candidate)
     return min(placed)
+
+
+def _rows(cells: Iterable[Cell]) -> dict[int, list[int]]:
+    rows = defaultdict(list)
+    for x, y in cells:
+        rows[y].append(x)
+    return rows
+
+
+def _columns(cells: list[Cell], rule: Rule) -> dict[int, list[Cell]]:
+    """Describe each column in a way that doesn't depend on where the rows start.
+
+    That is its cells and those of the column before, shifted to their standard height. Columns
+    that tie must each be tried as the first, and with less to tell them apart, all of them might.
+    """
+    columns = _rows((y, x) for x, y in cells)
+    xs = sorted(columns)
+    described = {}
+    for before, x in pairwise([xs[-1], *xs]):
+        pair = [(0, y) for y in columns[x]] + [(1, y) for y in columns[before]]
+        dy = _shifts(_rows(pair), rule.height, rule.torus)[0]
+        described[x] = sorted((side, rule.wrap(0, y + dy)[1]) for side, y in pair)
+    return described
 
 
 def _shifts(lines: Mapping[int, Any], size: int, wraps: bool) -> list[int]:
@@ -65,11 +86,19 @@ def _shifts(lines: Mapping[int, Any], size: int, wraps: bool) -> list[int]:
     return [grid_start - places[i] for i in _least_rotations(ring)]
 
 
-def _least_rotations(ring: list[Any]) -> list[int]:
-    """Return the start of each lexicographically least rotation of a list."""
+def _least_rotations(ring: list[Any]) -> range:
+    """Return the start of each lexicographically least rotation of a list, in linear time."""
     twice = ring + ring
-    starts = list(range(len(ring)))
-    for ahead in range(len(ring)):
-        least = min(twice[start + ahead] for start in starts)
-        starts = [start for start in starts if twice[start + ahead] == least]
-    return starts
+    best, rival, alike = 0, 1, 0  # two starts, and how many items from each are known to be equal
+    while rival < len(ring) and alike < len(ring):
+        if twice[best + alike] == twice[rival + alike]:
+            alike += 1
+            continue
+        # The loser's next `alike` starts would lose in the same place, so they are skipped too.
+        if twice[best + alike] < twice[rival + alike]:
+            rival += alike + 1
+        else:
+            best, rival = rival, max(rival + 1, best + alike + 1)
+        alike = 0
+    period = rival - best if alike == len(ring) else len(ring)
+    return range(best, len(ring), period)

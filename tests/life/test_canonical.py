@@ -5,6 +5,7 @@ from itertools import combinations, product
 import pytest
 
 from lifekit import Pattern, pattern, soup
+from lifekit._base.rule import Rule
 
 
 def test_free_polyominoes_are_counted_as_published():
@@ -62,3 +63,13 @@ def test_it_keeps_the_name_and_ignores_other_phases():
     assert glider.canonical().bbox == (0, 0, 3, 3)
     assert glider.evolve(2).canonical() == glider.canonical() != glider.evolve(1).canonical()
     assert Pattern().canonical() == Pattern()
+
+
+def test_a_cell_in_each_column_of_a_torus_is_not_tried_from_each(monkeypatch):
+    cells = [(x, x * x % 47 - 25) for x in range(-150, 150)]
+    p = Pattern(cells, rule="Life:T300,50")
+    assert p.canonical() == p.shift(77, 9).flip("x").canonical()
+    wrap, wrapped = Rule.wrap, []
+    monkeypatch.setattr(Rule, "wrap", lambda *cell: wrapped.append(cell) or wrap(*cell))
+    p.canonical()
+    assert len(wrapped) < 30 * len(cells)
