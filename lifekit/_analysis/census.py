@@ -1,5 +1,7 @@
 """Counting the objects that a pattern leaves."""
 
+from __future__ import annotations
+
 import pandas as pd
 
 from lifekit._analysis.fate.search import settle

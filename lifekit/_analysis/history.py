@@ -8,6 +8,8 @@ what else goes with it. The explorer's history, `plot_history(columns=)` and the
 have it too, and so does `formula` if it holds integers.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -103,7 +105,7 @@ def _ratios(numerators: NDArray[Any], denominators: NDArray[Any]) -> NDArray[np.
     return np.where(is_undefined, np.nan, ratios)
 
 
-def _index(generations: Sequence[int]) -> "pd.Index[Any]":
+def _index(generations: Sequence[int]) -> pd.Index[Any]:
     if generations[-1] >= _INT64_LIMIT:
         return pd.Index(list(generations), dtype=object, name="generation")
     if isinstance(generations, range) and generations[-1] + generations.step < _INT64_LIMIT:

@@ -7,13 +7,13 @@ What doesn't repeat, such as a gun or a methuselah, has no apgcode. It is known 
 only under the rule that the catalog has it in, since under another it would be something else.
 """
 
-import csv
+from __future__ import annotations
+
 import math
 import sys
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
-from importlib import resources
 
 from lifekit._analysis.clusters import Cluster, unwrap
 from lifekit._analysis.cycles import LONGEST_PERIOD, find_cycle
@@ -21,7 +21,7 @@ from lifekit._analysis.naming import REPEATING_CATEGORIES, Species, catalog_entr
 from lifekit._base.box import bounding_box
 from lifekit._base.cells import Cell
 from lifekit._base.rule import LIFE, Rule
-from lifekit._io.catalog import PatternLike, as_pattern, entries
+from lifekit._io.catalog import PatternLike, as_pattern, entries, named_objects
 from lifekit._io.formats import apgcode
 from lifekit._io.reading import parse
 from lifekit._life.canonical import canonical_cells
@@ -99,9 +99,7 @@ def name_of_species(species: Species, rule: Rule) -> str | None:
 
 @cache
 def _lifewiki_names() -> dict[str, str]:
-    text = resources.files("lifekit._io").joinpath("object-names.csv").read_text(encoding="utf-8")
-    lines = [line for line in text.splitlines() if not line.startswith("#")]
-    return {row["apgcode"]: row["name"] for row in csv.DictReader(lines)}
+    return {row["apgcode"]: name for name, row in named_objects().items()}
 
 
 # What doesn't

@@ -13,6 +13,8 @@ leaving a still life's side, is handed to the search that `census` uses, if it l
 a settled pattern the two agree. The later passes are for patterns in which something still happens.
 """
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -93,7 +95,7 @@ class Object(NamedTuple):
 _COLUMNS = ["name", "apgcode", "kind", "period", "dx", "dy", *Box._fields, "population"]
 
 
-def objects(p: PatternLike) -> "pd.DataFrame":
+def objects(p: PatternLike) -> pd.DataFrame:
     """Return a row for each object in a pattern as it is now, in reading order.
 
     The columns are name, apgcode, kind, period, dx, dy, x, y, width, height and population. Cells

@@ -15,9 +15,9 @@ clock only ever ends the search, and never steers it, so the answer is the same 
 A still life, an oscillator or a spaceship needs no search, since its past is its own phases.
 """
 
-import numbers
+from __future__ import annotations
+
 import time
-from typing import Any
 
 from lifekit._analysis.predecessor_sat import (
     Effort,
@@ -27,8 +27,8 @@ from lifekit._analysis.predecessor_sat import (
     prove_no_ancestor,
 )
 from lifekit._analysis.run import run
-from lifekit._base.errors import LimitError, PatternError, digits, quoted
-from lifekit._base.numbers import at_least
+from lifekit._base.errors import LimitError, digits
+from lifekit._base.numbers import as_seconds, at_least
 from lifekit._base.progress import Progress
 from lifekit._io.catalog import PatternLike, as_pattern
 from lifekit._life.engines.repeats import shift_between
@@ -56,7 +56,7 @@ def predecessor(p: PatternLike, generations: int = 1, *, max_seconds: float = 60
     """
     target = as_pattern(p)
     generations = at_least(0, generations, "generations")
-    seconds = _as_seconds(max_seconds)
+    seconds = as_seconds(max_seconds)
     if generations == 0 or not target:
         return target
     if target.population > most_cells(rule_of(target)):
@@ -73,12 +73,6 @@ def predecessor(p: PatternLike, generations: int = 1, *, max_seconds: float = 60
 def _verify(ancestor: Pattern, generations: int, target: Pattern) -> None:
     if ancestor.evolve(generations) != target:
         raise RuntimeError("The ancestor that was found is wrong. This is a bug in lifekit.")
-
-
-def _as_seconds(value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not float(value) > 0:
-        raise PatternError(f"max_seconds must be above 0, such as 60, not {quoted(value)}.")
-    return float(value)
 
 
 def _earlier_phase(target: Pattern, generations: int) -> Pattern | None:

@@ -1,5 +1,7 @@
 """A pattern's generations, one after another."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 
 from lifekit._base.arguments import Generations, StepFunction, each_generation

@@ -3,6 +3,8 @@
 The patterns are dealt into *tasks*, and each task is searched as a whole, here or by a worker.
 """
 
+from __future__ import annotations
+
 import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sized
@@ -40,7 +42,7 @@ def survey(
     *,
     n_jobs: int = 1,
     max_generations: int = 100_000,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Return a row for each pattern: the fields of its `Fate`, and `objects`, a Counter of names.
 
     `patterns` is an iterable, which may be a generator, or a dict or Series that labels the rows.

@@ -1,5 +1,7 @@
 """Pattern: an immutable set of live cells together with its rule."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NoReturn
 
@@ -76,11 +78,11 @@ class Pattern:
         self._description = description
         self._cells = self._store.cells if isinstance(self._store, CellSet) else None
 
-    def _with(self, store: Store) -> "Pattern":
+    def _with(self, store: Store) -> Pattern:
         return pattern_of(store, self._rule, self._name, self._description)
 
     @classmethod
-    def from_array(cls, array: ArrayLike, *, rule: str = "B3/S23") -> "Pattern":
+    def from_array(cls, array: ArrayLike, *, rule: str = "B3/S23") -> Pattern:
         """Make a pattern from a grid of 0 and 1, where `array[y, x]` is the cell (x, y).
 
         Under a rule with a bounded grid, the array is centered on that grid.
@@ -134,18 +136,18 @@ class Pattern:
 
     # Other patterns
 
-    def evolve(self, generations: int = 1) -> "Pattern":
+    def evolve(self, generations: int = 1) -> Pattern:
         """Return the pattern that many generations later. 10**30 is as exact as 1."""
         run = Run(self._store, self._rule)
         run.advance(generation_count(generations))
         return self._with(run.snapshot())
 
-    def shift(self, dx: int, dy: int) -> "Pattern":
+    def shift(self, dx: int, dy: int) -> Pattern:
         """Move the pattern `dx` cells right and `dy` cells down. On a torus it wraps around."""
         moved = self._store.shift(whole(dx, "dx"), whole(dy, "dy"))
         return self._with(wrapped(moved, self._rule))
 
-    def rotate(self, turns: int = 1) -> "Pattern":
+    def rotate(self, turns: int = 1) -> Pattern:
         """Turn clockwise by quarter turns, keeping the top-left corner of the bounding box."""
         quarters = whole(turns, "turns")
         if quarters and quarters % 90 == 0:
@@ -158,7 +160,7 @@ class Pattern:
             store = store.transpose().mirror()
         return self._at_own_corner(store)
 
-    def flip(self, axis: Literal["x", "y"]) -> "Pattern":
+    def flip(self, axis: Literal["x", "y"]) -> Pattern:
         """Swap left and right ("x") or top and bottom ("y"), within the same bounding box."""
         if not isinstance(axis, str) or axis.lower() not in ("x", "y"):
             raise PatternError(
@@ -169,27 +171,27 @@ class Pattern:
             return self._at_own_corner(self._store.mirror())
         return self._at_own_corner(self._store.transpose().mirror().transpose())
 
-    def _at_own_corner(self, store: Store) -> "Pattern":
+    def _at_own_corner(self, store: Store) -> Pattern:
         if self.bbox is None or store.bbox is None:
             return self
         return self._with(store.shift(self.bbox.x - store.bbox.x, self.bbox.y - store.bbox.y))
 
-    def canonical(self) -> "Pattern":
+    def canonical(self) -> Pattern:
         """Return one pattern for all the turns, flips and shifts that the rule and grid allow.
 
         That makes "the same shape" a dict key. Other phases of an oscillator are other shapes.
         """
         return self._with(CellSet(frozenset(canonical_cells(list(self), self._rule))))
 
-    def crop(self, box: Box) -> "Pattern":
+    def crop(self, box: Box) -> Pattern:
         """Keep only the cells inside `box`, where they are."""
         return self._with(self._store.crop(as_box(box)))
 
-    def with_rule(self, rule: str) -> "Pattern":
+    def with_rule(self, rule: str) -> Pattern:
         """Return the same cells under another rule."""
         return pattern_of(self._store, parse_rule(rule), self._name, self._description)
 
-    def _combine(self, operator: Operator, other: object) -> "Pattern":
+    def _combine(self, operator: Operator, other: object) -> Pattern:
         if not isinstance(other, Pattern):
             refuse_several_patterns(other)
             raise PatternError(
@@ -203,16 +205,16 @@ class Pattern:
             )
         return pattern_of(combine(self._store, operator, other._store), self._rule)
 
-    def __or__(self, other: "Pattern") -> "Pattern":
+    def __or__(self, other: Pattern) -> Pattern:
         return self._combine("|", other)
 
-    def __and__(self, other: "Pattern") -> "Pattern":
+    def __and__(self, other: Pattern) -> Pattern:
         return self._combine("&", other)
 
-    def __sub__(self, other: "Pattern") -> "Pattern":
+    def __sub__(self, other: Pattern) -> Pattern:
         return self._combine("-", other)
 
-    def __xor__(self, other: "Pattern") -> "Pattern":
+    def __xor__(self, other: Pattern) -> Pattern:
         return self._combine("^", other)
 
     def __add__(self, other: object) -> NoReturn:

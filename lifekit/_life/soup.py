@@ -1,5 +1,7 @@
 """Random patterns that are the same on every platform and in every release."""
 
+from __future__ import annotations
+
 import hashlib
 import numbers
 import secrets
@@ -28,6 +30,11 @@ def soup(
 
     Each cell is alive with probability `density`. The same `seed` always gives the same cells;
     without one, the description records the seed that was drawn.
+
+    >>> soup(16, seed=1) == soup(16, seed=1)
+    True
+    >>> soup(8, 4, density=1).population
+    32
     """
     width = at_least(0, width, "width")
     if isinstance(height, float) and 0 < height < 1:

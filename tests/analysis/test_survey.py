@@ -36,6 +36,12 @@ def test_no_patterns():
     assert survey([]).dtypes.equals(survey(["block"]).dtypes)
 
 
+def test_two_worker_processes_give_the_same_table():
+    """These are two tasks, and so small that the workers needn't load the compiled engines."""
+    patterns = ["block", "diehard", "glider", "pulsar", "beacon"] * 14
+    pd.testing.assert_frame_equal(survey(patterns, n_jobs=2), survey(patterns))
+
+
 @pytest.mark.slow
 def test_any_number_of_cores_gives_the_same_table():
     pd.testing.assert_frame_equal(survey(soups(100), n_jobs=2), survey(soups(100)))
