@@ -61,7 +61,7 @@ class Run:
         self, store: Store, rule: Rule, using: StepFunction | None = None, budget: int | None = None
     ) -> None:
         check_using(using)
-        self.rule = rule if using is None else rule.unbounded
+        self.rule = rule
         self._using = using
         self._state = RunState(store, self.rule, budget)
         self._stride = _FIRST_STRIDE
@@ -179,7 +179,7 @@ class Run:
         if self._using is None:
             cells = self.rule.step(self.snapshot())
         else:
-            cells = next_cells_by(self._using, self.snapshot())
+            cells = next_cells_by(self._using, self.snapshot(), self.rule)
         self._state.set_cells(CellSet(frozenset(cells)), self.generation + 1)
 
     def _by_engines(self, goal: int) -> Iterator[int]:

@@ -4,15 +4,16 @@ import re
 
 from lifekit._base.arguments import StepFunction
 from lifekit._base.cells import Cell, as_cells
-from lifekit._base.errors import LimitError, PatternError, digits
+from lifekit._base.errors import LimitError, PatternError, digits, quoted
 from lifekit._base.limits import MAX_LISTED_CELLS
+from lifekit._base.rule import Rule
 from lifekit._life.storage import Store
 
 # What Python says when a function takes its set of cells for an array.
 _AS_AN_ARRAY = re.compile("'set' object (is not subscriptable|has no attribute '(shape|astype)')")
 
 
-def next_cells_by(using: StepFunction, store: Store) -> set[Cell]:
+def next_cells_by(using: StepFunction, store: Store, rule: Rule) -> set[Cell]:
     """Call a step function. Cells are copied both ways, since it may change or keep them."""
     if store.population > MAX_LISTED_CELLS:
         raise LimitError(
@@ -33,6 +34,15 @@ def next_cells_by(using: StepFunction, store: Store) -> set[Cell]:
     if result is None:
         raise PatternError(f"{name} returned None. End it with `return` and the next set of cells.")
     try:
-        return as_cells(result)
+        cells = as_cells(result)
     except PatternError as error:
         raise PatternError(f"{name} must return a set of (x, y) cells. {error}") from None
+    if rule.bounded and (strays := [cell for cell in cells if not rule.holds(*cell)]):
+        axes = ("x", rule.left, rule.width), ("y", rule.top, rule.height)
+        ranges = [f"{axis} runs from {low} to {low + size - 1}" for axis, low, size in axes if size]
+        raise PatternError(
+            f"{name} returned the cell {quoted(min(strays))}, which is off the grid of {rule}, "
+            f"where {' and '.join(ranges)}. Keep the function's cells on the grid, or put the "
+            f'pattern on the infinite one: with_rule("{rule.unbounded}").'
+        )
+    return cells

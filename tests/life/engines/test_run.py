@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import lifekit
 from lifekit import Box, LimitError, Pattern, PatternError, pattern, run, soup, step
 from lifekit._analysis.run import pattern_in, run_of
 from lifekit._base.tracebacks import report
@@ -59,6 +60,21 @@ def test_a_failing_function_leaves_the_run_at_its_last_good_generation():
     with pytest.raises(ZeroDivisionError):
         going.advance(9)
     assert (going.generation, pattern_in(going, GUN)) == (5, GUN.evolve(5))
+
+
+@pytest.mark.parametrize("call", ["run", "history", "filmstrip", "animate"])
+@pytest.mark.parametrize("grid", ["T8,8", "P0,8"])
+def test_a_cell_that_a_function_puts_off_the_grid_is_an_error(call, grid):
+    blinker = Pattern([(0, 3), (1, 3), (2, 3)], rule=f"B3/S23:{grid}")
+    message = rf'step .* \(1, 4\), .* B3/S23:{grid}, .*y runs from -4 to 3.*with_rule\("B3/S23"\)'
+    with pytest.raises(PatternError, match=message):
+        list(getattr(lifekit, call)(blinker, 2, using=step))
+
+
+def test_a_function_that_keeps_to_the_grid_leaves_the_pattern_on_it():
+    start = soup(8, seed=1, rule="B3/S23:T8,8")
+    assert list(run(start, 9, using=start._rule.step)) == list(run(start, 9))
+    assert next(run(start, [1], using=start._rule.step)).rule == "B3/S23:T8,8"
 
 
 def test_a_function_is_not_given_more_cells_than_can_be_listed():
