@@ -12,13 +12,11 @@ The first load after an installation also compiles the kernels, which takes ten 
 Most callers just wait for that. One that must keep responding works inside `without_waiting`.
 """
 
+import logging  # noqa: F401 (The comment on forking, below, says why.)
 import os
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
-from importlib.util import find_spec
 from typing import NamedTuple
 
 from lifekit._base.interrupts import shielded
@@ -46,11 +44,20 @@ _NEGLIGIBLE = 1_000_000
 _final: Backend | None = None  # once numba is loaded, or known to be of no use
 _problem: str | None = None  # why numba is of no use
 _shortcut = Shortcut(COMPILING_PERCENT)
-_loading = threading.Lock()  # held while numba loads
+_loading = threading.RLock()  # held while numba loads
 _background: threading.Thread | None = None  # that loads it while nobody waits
 _awaited = False  # whether any caller has waited for it
-_compiling_notice: str | None = None  # until it is shown
+_compiling_notice: str | None = None  # once numba has begun to compile
+_has_explained = False  # whether that notice has been shown
 _this_thread = threading.local()
+
+# A process that was forked during the load would have half of numba, and locks that no thread will
+# release. So a fork waits for the load. The hooks that were registered last run first, and that of
+# `logging` takes a lock which the load needs. That is why `logging` is imported before this.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_loading.release
+    )
 
 
 def current() -> Backend:
@@ -62,8 +69,6 @@ def choose(forecast: int) -> Backend:
     """Return the backend for work that would cost the portable one so much."""
     if _final is not None:
         return _final
-    if _why_absent():
-        return load()
     if not _shortcut.pays(LOADING, forecast):
         return PORTABLE
     if getattr(_this_thread, "must_not_wait", False):
@@ -95,7 +100,7 @@ def without_waiting() -> Iterator[None]:
 def _load_in_background() -> Backend:
     """Have a thread load the final backend, and return the one to use meanwhile."""
     global _background
-    if _background is None:
+    if _background is None or not _background.is_alive():  # A fork leaves threads behind.
         _background = threading.Thread(target=_settle, name="lifekit")
         try:
             _background.start()
@@ -120,28 +125,9 @@ def warm_up() -> str | None:
     """Compile or load every kernel. Return the folder that caches them, if there is one."""
     if problem():
         return None
-    from lifekit._life.engines.compiled.jit import cache_folder
+    from lifekit._life.engines.compiled.jit import CACHE_FOLDER
 
-    return cache_folder()
-
-
-def _why_absent() -> str | None:
-    """Return why numba can't be used, if that is known without importing it."""
-    # None in sys.modules is Python's way to block an import.
-    importable = sys.modules["numba"] is not None if "numba" in sys.modules else _is_installed()
-    if not importable:
-        return "a browser has no numba" if sys.platform == "emscripten" else "numba isn't installed"
-    if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
-        return "NUMBA_DISABLE_JIT is set"
-    return None
-
-
-@cache
-def _is_installed() -> bool:
-    try:
-        return find_spec("numba") is not None
-    except ImportError:
-        return False
+    return CACHE_FOLDER
 
 
 def _settle() -> None:
@@ -151,48 +137,48 @@ def _settle() -> None:
         if _final:
             return
         try:
-            _problem = _why_absent()
-            _final = PORTABLE if _problem else _compiled()
+            _final = _compiled()
         except Exception as error:
             reason = f"{type(error).__name__}: {error}".strip().splitlines()[0][:200]
-            _problem = f"numba doesn't work here ({reason})"
+            is_missing = isinstance(error, ModuleNotFoundError) and error.name == "numba"
+            _problem = "numba isn't installed" if is_missing else f"numba won't run ({reason})"
             _final = PORTABLE
-        if _problem:
             _tell(f"lifekit is using its portable engine, exact but slower: {_problem}.")
 
 
 def _compiled() -> Backend:
-    """Import the compiled engines, and see every kernel turn a blinker."""
-    global _compiling_notice
+    """Import the compiled engines, and see every kernel step a blinker."""
     from lifekit._life.engines.compiled import jit
     from lifekit._life.engines.compiled.hashlife import HashLife
     from lifekit._life.engines.compiled.tiles import Tiles
 
-    if not jit.is_cached():
-        once = ", only this once" if jit.cache_folder() else ""
+    def on_compiling() -> None:
+        global _compiling_notice
+        once = ", only this once" if jit.CACHE_FOLDER else ""
         _compiling_notice = f"lifekit is compiling its engines: a few seconds{once}."
         _explain_the_wait()
 
     blinker = CellSet(frozenset({(0, 1), (1, 1), (2, 1)}))
-    stepper = Tiles(blinker, LIFE)
-    stepper.advance_toward(3)
-    table = HashLife(LIFE)
-    table.load(blinker)
-    table.start_leap(3)
-    while not table.advance(LOADING):
-        pass
+    with jit.first_calls(on_compiling):
+        stepper = Tiles(blinker, LIFE)
+        stepper.advance_toward(3)
+        table = HashLife(LIFE)
+        table.load(blinker)
+        table.start_leap(3)
+        while not table.advance(LOADING):
+            pass
+        table.totals()
     if not set(stepper.snapshot()) == set(table.snapshot()) == {(1, 0), (1, 1), (1, 2)}:
         raise RuntimeError("it computed a blinker wrongly")
-    table.totals()
     return Backend(Tiles, HashLife, set_work=200)
 
 
 def _explain_the_wait() -> None:
     """Say once that numba is compiling, if it is, and if anyone is waiting for it."""
-    global _compiling_notice
-    if _awaited and _compiling_notice:
+    global _has_explained
+    if _awaited and _compiling_notice and not _has_explained:
+        _has_explained = True
         _tell(_compiling_notice)
-        _compiling_notice = None
 
 
 def _tell(notice: str) -> None:

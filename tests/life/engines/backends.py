@@ -8,7 +8,8 @@ from lifekit._life.engines import backends
 @pytest.fixture(scope="session")
 def compiled():
     if problem := backends.problem():
-        assert "doesn't work" not in problem  # The portable backend would hide a kernel's fault.
+        # The portable backend would hide a kernel's fault.
+        assert "isn't installed" in problem or "NUMBA_DISABLE_JIT" in problem
         pytest.skip(problem)
 
 

@@ -179,11 +179,14 @@ def test_a_run_that_must_not_wait_goes_on_while_numba_loads(compiled):
 
 @pytest.mark.parametrize("waits", [False, True])
 def test_compiling_is_announced_only_to_a_caller_who_waits(waits, compiled, monkeypatch, capsys):
-    from lifekit._life.engines.compiled import jit
+    import numba
 
-    monkeypatch.setattr(jit, "is_cached", lambda: False)
+    def totals(table):
+        return numba.njit(lambda: 0)()
+
+    monkeypatch.setattr(backends.current().hashlife, "totals", totals)
     monkeypatch.setattr(backends, "notice_stream", lambda: sys.stdout)
-    for name in ("_final", "_background", "_awaited", "_compiling_notice"):
+    for name in ("_final", "_background", "_awaited", "_compiling_notice", "_has_explained"):
         monkeypatch.setattr(backends, name, None)
     if waits:
         backends.choose(backends.LOADING)
@@ -193,6 +196,28 @@ def test_compiling_is_announced_only_to_a_caller_who_waits(waits, compiled, monk
         backends._background.join()
     assert backends._final is not backends.PORTABLE
     assert capsys.readouterr().out.count("compiling its engines") == waits
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="forks")
+def test_a_process_that_is_forked_during_the_load_has_engines():
+    assert "116" in python(
+        "import multiprocessing, threading, lifekit\n"
+        "from lifekit._life.engines import backends\n"
+        "import logging, os\n"
+        "started, forking = threading.Event(), threading.Event()\n"
+        "os.register_at_fork(before=forking.set)\n"
+        "def load_slowly():\n"
+        "    started.set(), forking.wait(), threading.Event().wait(0.1), logging.getLogger('a')\n"
+        "    return backends.PORTABLE\n"
+        "backends._compiled = load_slowly\n"
+        "def work():\n"
+        "    backends.load()\n"
+        "    return lifekit.pattern('r-pentomino').evolve(1103).population\n"
+        "with backends.without_waiting(): backends.choose(backends.LOADING)\n"
+        "started.wait()\n"
+        "with multiprocessing.get_context('fork').Pool(1) as pool:\n"
+        "    print(pool.apply_async(work).get(60))"
+    )
 
 
 @pytest.mark.slow

@@ -11,15 +11,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import binding, ir
-from numba.core import cgutils, config
-from numba.core.codegen import get_host_cpu_features
+from numba.core import cgutils
 
 from lifekit._base.interrupts import uninterrupted
 from lifekit._life.engines import memory
 from lifekit._life.engines.choice import COMPILING_PERCENT, DECISION_PRICE, Shortcut
 from lifekit._life.engines.compiled import simd
 from lifekit._life.engines.compiled.adders import select
-from lifekit._life.engines.compiled.jit import Record, inlined
+from lifekit._life.engines.compiled.jit import CPU_FEATURES, CPU_NAME, Record, inlined
 from lifekit._life.engines.compiled.simd import SIDE, Square
 from lifekit._life.engines.diagram import ALIVE, FIRST_DECISION, MOST_DECISIONS, Decision
 
@@ -115,11 +114,10 @@ _compiler_for = lru_cache(maxsize=64)(_Compiler)
 
 def compile_diagram(decisions: tuple[Decision, ...]) -> Any:
     """Return an LLVM execution engine, whose function "diagram" fills in the last value."""
-    features = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-    lanes = 16 if "+avx512f" in features else 8
+    lanes = 16 if "+avx512f" in CPU_FEATURES else 8
     module = binding.parse_assembly(str(_module(decisions, lanes)))
     target = binding.Target.from_triple(binding.get_process_triple())
-    machine = target.create_target_machine(features=features, jit=True)
+    machine = target.create_target_machine(CPU_NAME, CPU_FEATURES, jit=True)
     compiled = binding.create_mcjit_compiler(module, machine)
     compiled.finalize_object()
     return compiled

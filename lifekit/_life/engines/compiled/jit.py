@@ -1,68 +1,68 @@
 """How kernels are compiled and cached. backends.py has them all compiled at once, in a thread.
 
 numba notices a change only in the file that defines a kernel, and not in what that file imports.
-So each kernel's cache is named after a digest of all the source that goes into any of them.
+So each kernel's cache is named after a digest of all the source that goes into any of them. The
+processor is in the digest too, so machines that share a folder never write to the same file.
 """
 
 import hashlib
-from collections.abc import Callable
-from contextlib import suppress
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import binding
+from numba.core import event
+from numba.core.codegen import get_host_cpu_features
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Record = Any  # one element of a structured array, whose fields a kernel reads as attributes
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+if numba.config.DISABLE_JIT:
+    raise ImportError("NUMBA_DISABLE_JIT is set")
+
+# The processor that numba compiles for. NUMBA_CPU_NAME and NUMBA_CPU_FEATURES can name another.
+_name, _features = numba.config.CPU_NAME, numba.config.CPU_FEATURES
+CPU_NAME: str = binding.get_host_cpu_name() if _name is None else _name
+CPU_FEATURES: str = get_host_cpu_features() if _features is None else _features
+
 # Kernels allocate nothing, so they do without reference counts (_nrt), which would cost two
 # atomic operations for each array passed to a helper.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-# Kernels are made from this folder, and from constants in the one above it.
 _FOLDER = Path(__file__).parent
-_SOURCES = sorted([*_FOLDER.glob("*.py"), *_FOLDER.parent.glob("*.py")])
 
 
 def _digest() -> str:
-    digest = hashlib.sha256(numba.__version__.encode())
-    for file in _SOURCES:
+    digest = hashlib.sha256(f"{numba.__version__} {CPU_NAME} {CPU_FEATURES}".encode())
+    # Kernels are made from this folder, and from constants in the one above it.
+    for file in sorted([*_FOLDER.glob("*.py"), *_FOLDER.parent.glob("*.py")]):
         digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
 
 
+def _cache_folder() -> str | None:
+    try:
+        folder: str = numba.njit(_cache_folder, cache=True).stats.cache_path
+    except RuntimeError:  # No folder is writable.
+        return None
+    return folder
+
+
 _DIGEST = _digest()
-_kernel_names: list[str] = []
+_CACHE_FILES = f"*_{_DIGEST}-*.nb?"
+CACHE_FOLDER = _cache_folder()
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, at its first call. It releases the GIL."""
     function.__qualname__ += f"_{_DIGEST}"  # numba names the cache's files after this.
-    _kernel_names.append(function.__qualname__)
-    compiled = None
-
-    def call(*arguments: Any) -> Any:
-        nonlocal compiled
-        if compiled is None:
-            compiled = _compile(function, tuple(map(numba.typeof, arguments)))
-        return compiled(*arguments)
-
-    return cast(Function, call)
-
-
-def _compile(function: Any, signature: Any) -> Any:
-    """Load or compile a kernel. A cache that can't be read is replaced, and need not be written."""
-    with suppress(RuntimeError, OSError):  # No cache folder is writable.
-        cached = numba.njit(function, cache=True, nogil=True, **_OPTIONS)
-        for _ in range(2):
-            with suppress(Exception):  # A damaged file can make numba raise anything.
-                cached.compile(signature)
-            if cached.overloads:
-                return cached
-            cached.recompile()  # This empties the cache's index, for the second attempt.
-    return numba.njit(function, nogil=True, **_OPTIONS)
+    return cast(Function, numba.njit(function, cache=bool(CACHE_FOLDER), nogil=True, **_OPTIONS))
 
 
 def inlined(function: Function) -> Function:
@@ -76,19 +76,33 @@ def subroutine(function: Function) -> Function:
     return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
 
 
-def cache_folder() -> str | None:
-    """Return where kernels are cached, if anywhere is writable."""
+@contextmanager
+def first_calls(on_compiling: Callable[[], None]) -> Iterator[None]:
+    """Surround the first call of every kernel. `on_compiling` is told of any that isn't cached."""
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            on_compiling()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    if CACHE_FOLDER:
+        _copy_installed_kernels(Path(CACHE_FOLDER))
     try:
-        folder: str = numba.njit(cache_folder, cache=True).stats.cache_path
-    except RuntimeError:
-        return None
-    return folder
+        with event.install_listener("numba:compile", Listener()):
+            yield
+    except Exception:
+        # A file may be damaged, and would fail in the same way in every later process.
+        for file in Path(CACHE_FOLDER).glob(_CACHE_FILES) if CACHE_FOLDER else []:
+            file.unlink(missing_ok=True)
+        raise
 
 
-def is_cached() -> bool:
-    """Return whether the cache has machine code for all the kernels that have been imported."""
-    folder = cache_folder()
-    if folder is None:
-        return False
-    files = " ".join(file.name for file in Path(folder).glob("*.nbc"))
-    return all(name in files for name in _kernel_names)
+def _copy_installed_kernels(cache: Path) -> None:
+    """Take what an administrator has compiled. numba reads only a cache that it can write to."""
+    for file in _FOLDER.glob(f"__pycache__/{_CACHE_FILES}"):
+        if os.access(file, os.R_OK) and not (cache / file.name).exists():
+            # Another process must never find half a file.
+            partial = shutil.copyfile(file, cache / f"{file.name}.{os.getpid()}")
+            partial.replace(cache / file.name)
