@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from lifekit._base.rule import Rule
 from lifekit._life.engines import memory
 from lifekit._life.engines.counts import CHANGES, COLUMNS, MAX_X, MIN_X, POPULATION, Counts
-from lifekit._life.engines.portable.hashlife import CENTER, LEAF, LEAF_LEVEL, HashLife, as_squares
+from lifekit._life.engines.portable.hashlife import LEAF_LEVEL, HashLife
 from lifekit._life.engines.state import BudgetExceeded
 from lifekit._life.storage import Store
 from lifekit._life.storage.blocks import plus
@@ -194,8 +194,7 @@ class Curves:
     def _curve_by_stepping(self, node: int) -> Curve:
         """Return the curve of a node of four leaves, by measuring each of its generations."""
         length = 1 << (LEAF_LEVEL - 1)
-        steps = self.hashlife.stepped(node, length)
-        centers = as_squares((cells >> CENTER) & LEAF for cells in steps)
+        centers = self.hashlife.centers(node, length)
         before = centers[:-1]
         after = centers[1:]
         curve = _empty_curve(length)

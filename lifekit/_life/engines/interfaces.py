@@ -39,6 +39,7 @@ class TileEngine(ABC):
     measuring: int
     generation: int  # since it was loaded
     work: int  # tile steps so far
+    cost: int  # of those
 
     @abstractmethod
     def __init__(
@@ -80,12 +81,6 @@ class TileEngine(ABC):
         """Return the cost of stepping so many tiles for so many generations."""
         per_generation, per_step = cls.costs(rule)
         return (per_generation + per_step * awake) * generations
-
-    @property
-    def cost(self) -> int:
-        """The cost of all the steps so far."""
-        per_generation, per_step = self.costs(self.rule)
-        return per_generation * self.generation + per_step * self.work
 
 
 def tiles_of(store: Store, rule: Rule, most: int) -> TileSet:

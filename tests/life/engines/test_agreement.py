@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import lifekit
 from lifekit import Pattern, soup, step
+from lifekit._life.engines import backends
 from tests.life.engines.each import by_hashlife, by_run, by_tiles, edges, new_table
 from tests.tools import DATA, bgolly, cells_of, golly_patterns
 
@@ -133,9 +134,14 @@ def test_a_tube_holds_cells_any_distance_apart():
     assert by_tiles(pair, 4000) == pair.shift(1000, 1000)
 
 
-def test_sleeping_tiles_skip_to_any_generation(backend):
-    if backend == "portable":
-        pytest.skip("portable tiles never sleep")
+def test_still_lifes_and_blinkers_sleep():
+    quiet = lifekit.pattern("block") | lifekit.pattern("blinker").shift(31, 31)
+    tiles = backends.current().tiles(quiet._store, quiet._rule)
+    tiles.advance_toward(4)
+    assert tiles.awake == 0
+
+
+def test_sleeping_tiles_skip_to_any_generation():
     blinkers = Pattern({(x, 7 * y) for x in range(3) for y in range(20)})
     assert by_tiles(blinkers, 10**30) == blinkers
     assert by_tiles(blinkers, 10**30 + 1).cells == step(blinkers)

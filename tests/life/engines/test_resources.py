@@ -28,13 +28,6 @@ def test_a_flying_glider_uses_constant_memory(compiled):
     assert set(tiles.snapshot()) == glider.shift(2_500_000, 2_500_000).cells
 
 
-def test_still_lifes_and_blinkers_sleep(compiled):
-    quiet = lifekit.pattern("block") | lifekit.pattern("blinker").shift(31, 31)
-    tiles = tiles_of(quiet)
-    tiles.advance_toward(4)
-    assert tiles.awake == 0
-
-
 @pytest.mark.parametrize("rule", ["B2/S", "B2/S:T100000,100000"])
 def test_a_job_that_cannot_fit_is_refused_and_the_next_one_runs(rule, monkeypatch, compiled):
     monkeypatch.setenv("LIFEKIT_MEMORY_MB", "1")

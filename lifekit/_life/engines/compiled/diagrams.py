@@ -17,7 +17,6 @@ from lifekit._base.interrupts import uninterrupted
 from lifekit._life.engines import memory
 from lifekit._life.engines.choice import COMPILING_PERCENT, DECISION_PRICE, Shortcut
 from lifekit._life.engines.compiled import simd
-from lifekit._life.engines.compiled.adders import select
 from lifekit._life.engines.compiled.jit import CPU_FEATURES, CPU_NAME, Record, inlined
 from lifekit._life.engines.compiled.simd import SIDE, Square
 from lifekit._life.engines.diagram import ALIVE, FIRST_DECISION, MOST_DECISIONS, Decision
@@ -55,9 +54,9 @@ def next_by_diagram(above: Row, beside: Row, below: Row, diagram: Record) -> Squ
         for i in range(length):
             decision = diagram.decisions[i]
             cell = simd.load(squares, decision[0])
-            if_dead = simd.load(squares, decision[1])
-            if_alive = simd.load(squares, decision[2])
-            simd.store(squares, _FIRST_DECISION + i, select(cell, if_alive, if_dead))
+            if_alive = simd.load(squares, decision[1])
+            difference = simd.load(squares, decision[2])
+            simd.store(squares, _FIRST_DECISION + i, if_alive ^ (~cell & difference))
         diagram.interpreted += 1
     return simd.load(squares, _FIRST_DECISION + length - 1)
 
@@ -143,9 +142,9 @@ def _module(decisions: tuple[Decision, ...], lanes: int) -> Any:
 
         cells = [simd.emit_load(builder, squares, place_of(i), part_type) for i in range(9)]
         values = [part_type([0] * lanes), part_type([-1] * lanes)]
-        for cell, if_dead, if_alive in decisions:
-            difference = builder.xor(values[if_dead], values[if_alive])
-            values.append(builder.xor(values[if_dead], builder.and_(cells[cell], difference)))
+        for cell, if_alive, difference in decisions:
+            flips = builder.and_(builder.xor(cells[cell], values[ALIVE]), values[difference])
+            values.append(builder.xor(values[if_alive], flips))
         last = _FIRST_VALUE + len(values) - 1
         simd.emit_store(builder, squares, place_of(last), values[-1])
     builder.ret_void()

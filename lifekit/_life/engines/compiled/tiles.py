@@ -94,6 +94,10 @@ class Tiles(TileEngine):
     def work(self) -> int:  # type: ignore[override]
         return int(self._state["work"])
 
+    @property
+    def cost(self) -> int:  # type: ignore[override]
+        return self.forecast(self.work, 1, self.rule)
+
     # Running
 
     def advance_toward(self, generation: int, limit: int = LONGEST_CALL) -> bool:

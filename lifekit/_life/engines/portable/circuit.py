@@ -4,58 +4,79 @@ Each bit is another cell, so one operation works on all of them. A count is kept
 several bundles: one holds every cell's ones digit, the next every cell's twos digit, and so on.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from lifekit._base.neighborhoods import NeighborCounts
-from lifekit._base.rule import LIFE
-from lifekit._life.engines.diagram import Decision
+from lifekit._base.rule import LIFE, Rule
+from lifekit._life.engines.diagram import ALIVE, DEAD, Decision, decisions_of
 
 Bits = Any
+# `rows(cells, y)` lines up with each inner row the one above it (y = 0), itself, or the one below.
+Rows = Callable[[Bits, int], Bits]
+# A circuit takes each cell's left neighbor, itself and its right one. It returns the next
+# generation of the inner rows.
+Circuit = Callable[[Bits, Bits, Bits], Bits]
 
 
-def next_by_diagram(neighborhood: Sequence[Bits], decisions: Sequence[Decision]) -> Bits:
-    """Apply any rule, given the nine cells of each neighborhood in reading order."""
-    dead = neighborhood[0] ^ neighborhood[0]
-    values = [dead, ~dead]
-    for cell, if_dead, if_alive in decisions:
-        difference = values[if_dead] ^ values[if_alive]
-        values.append(values[if_dead] ^ (neighborhood[cell] & difference))
+def circuit_of(rule: Rule, rows: Rows) -> Circuit:
+    if rule.counts is None:
+        return partial(_next_by_diagram, decisions_of(rule), rows)
+    return partial(_next_by_counts, None if rule.table == LIFE.table else rule.counts, rows)
+
+
+def _next_by_diagram(decisions: Sequence[Decision], rows: Rows, *across: Bits) -> Bits:
+    inverses = [~cells for cells in across]
+    is_dead = [rows(cells, y) for y in range(3) for cells in inverses]
+    values = [0, rows(across[0] | inverses[0], 0)]
+    for cell, if_alive, difference in decisions:
+        flips = is_dead[cell] if difference == ALIVE else is_dead[cell] & values[difference]
+        values.append(flips if if_alive == DEAD else flips ^ values[if_alive])
     return values[-1]
 
 
-def add(a: Bits, b: Bits, c: Bits) -> tuple[Bits, Bits]:
-    """A full adder: return the ones and the twos of a + b + c."""
-    either = a ^ b
-    return either ^ c, (a & b) | (either & c)
-
-
-def next_by_counts(
-    alive: Bits, ones: Sequence[Bits], twos: Sequence[Bits], counts: NeighborCounts
+def _next_by_counts(
+    counts: NeighborCounts | None, rows: Rows, left: Bits, middle: Bits, right: Bits
 ) -> Bits:
-    """Apply a rule, given the sums of three cells across: in the row above, its own and below.
+    """Apply a rule of counts. None stands for Life, which has a shorter circuit."""
+    one_beside = left ^ right
+    two_beside = left & right
+    ones_across = one_beside ^ middle
+    twos_across = two_beside | (one_beside & middle)
 
-    Their total counts the cell itself, so a live cell with n neighbors has a total of n + 1.
-    """
-    one, carry = add(*ones)
-    odd, pair = add(*twos)
-    two = odd ^ carry
-    another_pair = odd & carry
-    four = pair ^ another_pair
-    if counts == LIFE.counts:
-        # A total of 3, or of 4 with the cell itself, is 011 or 100 in binary.
-        return (one ^ four) & (two ^ four) & (one | alive)
-    eight = pair & another_pair
-    # digits[place][d] marks the cells whose total has the digit d in that place.
-    digits = [(~digit, digit) for digit in (one, two, four, eight)]
+    above, below, beside = rows(ones_across, 0), rows(ones_across, 2), rows(one_beside, 1)
+    either = above ^ below
+    ones = either ^ beside
+    carry = (above & below) | (either & beside)
+
+    # Four bits of weight two remain: the carry, and these.
+    above, below, beside = rows(twos_across, 0), rows(twos_across, 2), rows(two_beside, 1)
+    odd_a = above ^ below
+    odd_b = beside ^ carry
+    twos = odd_a ^ odd_b
+    alive = rows(middle, 1)
+    if counts is None:
+        # An odd number of the four is just one, if only one of their pairs has any.
+        return twos & ((above | below) ^ (beside | carry)) & (ones | alive)
+    both_a = above & below
+    both_b = beside & carry
+    fours = (both_a ^ both_b) | (odd_a & odd_b)
+    return _outcomes(alive, (ones, twos, fours, both_a & both_b), counts)
+
+
+def _outcomes(alive: Bits, count: Sequence[Bits], counts: NeighborCounts) -> Bits:
+    # digits[place][d] marks the cells whose count has the digit d in that place.
+    digits = [(~digit, digit) for digit in count]
     after = alive ^ alive
-    for total in counts.birth | {n + 1 for n in counts.survival}:
-        cells = digits[0][total & 1]
-        for place in (1, 2, 3):
-            cells = cells & digits[place][(total >> place) & 1]
-        if total not in counts.birth:
+    for neighbors in counts.birth | counts.survival:
+        cells = digits[0][neighbors & 1]
+        # Only 0 and 8 have the same three lowest digits.
+        for place in (1, 2) if neighbors % 8 else (1, 2, 3):
+            cells = cells & digits[place][(neighbors >> place) & 1]
+        if neighbors not in counts.birth:
             cells = cells & alive
-        elif total - 1 not in counts.survival:
+        elif neighbors not in counts.survival:
             cells = cells & ~alive
         after = after | cells
     return after

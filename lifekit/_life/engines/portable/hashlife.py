@@ -7,6 +7,7 @@ A node is a number. No number is ever used twice, so collecting garbage renames 
 is known about a node that is gone can never be mistaken for knowledge about another.
 """
 
+from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -16,7 +17,7 @@ from lifekit._base.rule import Rule
 from lifekit._life.engines import memory
 from lifekit._life.engines.diagram import decisions_of
 from lifekit._life.engines.hashlife_base import HashLifeEngine, TotalsByNode
-from lifekit._life.engines.portable.circuit import add, next_by_counts, next_by_diagram
+from lifekit._life.engines.portable.circuit import circuit_of
 from lifekit._life.storage import Tree
 from lifekit._life.storage.nodes import deduplicated
 from lifekit._life.storage.tileset import Squares, extent, projections, squares_of
@@ -25,15 +26,29 @@ Job = tuple[int, int, int]  # a node, its level, and a number of generations
 
 LEAF_LEVEL = 5
 ROW = 64  # bits from one row to the next
-CENTER = 16 * ROW + 16  # the first bit of the middle of a square
-LEAF = sum(0xFFFFFFFF << (ROW * y) for y in range(32))  # the bits that a leaf uses
-
-_OFFSETS = [ROW * y + x for y in range(3) for x in range(3)]  # of a neighborhood, from its NW cell
+_LEAF = sum(0xFFFFFFFF << (ROW * y) for y in range(32))  # the bits that a leaf uses
+_RIM = 16  # cells around the center of four leaves
+# The rows that are still right after each generation. Dropping the rest keeps the integers short.
+_UNSPOILED = [(1 << ROW * (ROW - 2 * generations)) - 1 for generations in range(_RIM + 1)]
 
 _BYTES_PER_NODE = 500
 _FULLEST = 0.8  # A table that is fuller than this after a collection would soon need another.
 _HELD_BY_FIRST_ROUND = 18  # nine squares, and their results
 _COST_OF_DECISION = 4_000  # that each decision of a diagram adds to a result
+
+
+class _Numbers(dict[Any, int]):
+    """The number of the node with some children or cells. Looking one up makes it if need be."""
+
+    def __init__(self) -> None:
+        super().__init__({(0, 0, 0, 0): 0, 0: 0})
+        self.nodes: dict[int, Any] = {0: (0, 0, 0, 0)}  # the inverse
+        self._last = 0
+
+    def __missing__(self, content: Any) -> int:
+        self._last = self[content] = number = self._last + 1
+        self.nodes[number] = content
+        return number
 
 
 class HashLife(HashLifeEngine):
@@ -43,32 +58,21 @@ class HashLife(HashLifeEngine):
     START = 1_000_000
 
     def __init__(self, rule: Rule) -> None:
-        self._counts = rule.counts
-        self._decisions = decisions_of(rule)
+        self._circuit = circuit_of(rule, lambda cells, y: cells >> ROW * y if y else cells)
         self._most = memory.memory_cap() // _BYTES_PER_NODE
-        self.result_cost = self.RESULT + _COST_OF_DECISION * len(self._decisions)
+        self.result_cost = self.RESULT + _COST_OF_DECISION * len(decisions_of(rule))
         self.root = 0
         self.work = 0
         self.leaves_made = 0
         self.collections = 0
-        self.nodes: dict[int, Any] = {0: (0, 0, 0, 0)}  # four children, or a leaf's cells
-        self._numbers: dict[Any, int] = {(0, 0, 0, 0): 0, 0: 0}  # the inverse of `nodes`
-        self._last_number = 0
-        self._results: dict[tuple[int, int], int] = {}  # by node and generations
+        self._numbers = _Numbers()
+        self.nodes = self._numbers.nodes  # four children, or a leaf's cells
+        # For each number of generations, the results of the nodes
+        self._results: dict[int, dict[int, int]] = defaultdict(lambda: {0: 0})
         self._totals: TotalsByNode = {}
 
     def join(self, nw: int, ne: int, sw: int, se: int) -> int:
-        return self._intern((nw, ne, sw, se))
-
-    def _intern(self, content: Any) -> int:
-        """Return the node with these children or cells, and make it if there is none."""
-        number = self._numbers.setdefault(content, self._last_number + 1)
-        if number > self._last_number:
-            self._last_number = number
-            self.nodes[number] = content
-            if type(content) is int:
-                self.leaves_made += 1
-        return number
+        return self._numbers[nw, ne, sw, se]
 
     def children(self, node: int) -> Sequence[int]:
         children: Sequence[int] = self.nodes[node]
@@ -87,8 +91,11 @@ class HashLife(HashLifeEngine):
         """
         node, level, generations = job
         if level == LEAF_LEVEL + 1:
-            *_, last = self.stepped(node, generations)
-            return self._intern((last >> CENTER) & LEAF)
+            *_, last = self._stepped(node, generations)
+            count = len(self.nodes)
+            leaf = self._numbers[_center(last, generations)]
+            self.leaves_made += len(self.nodes) - count
+            return leaf
         if not generations:
             nw, ne, sw, se = map(self.children, self.nodes[node])
             return self.join(nw[3], ne[2], sw[1], se[0])
@@ -99,8 +106,9 @@ class HashLife(HashLifeEngine):
         for steps in (first, generations - first):
             squares = self.four_squares(held[-9:]) if held else self.nine_squares(node)
             held += squares
+            known = self._results[steps]
             for square in squares:
-                result = self._results.get((square, steps)) if square else 0
+                result = known.get(square)
                 if result is None:
                     result = yield square, level - 1, steps
                 held.append(result)
@@ -117,49 +125,44 @@ class HashLife(HashLifeEngine):
         c, _, g, h = self.nodes[ne]
         i, j, _, o = self.nodes[sw]
         k, m, p, _ = self.nodes[se]
-        north = self._intern((b, c, f, g))
-        west = self._intern((e, f, i, j))
-        middle = self._intern((f, g, j, k))
-        east = self._intern((g, h, k, m))
-        south = self._intern((j, k, o, p))
+        numbers = self._numbers
+        north = numbers[b, c, f, g]
+        west = numbers[e, f, i, j]
+        middle = numbers[f, g, j, k]
+        east = numbers[g, h, k, m]
+        south = numbers[j, k, o, p]
         return [nw, north, ne, west, middle, east, sw, south, se]
 
     def four_squares(self, nine: list[int]) -> list[int]:
         """Return the four overlapping nodes that 3×3 nodes make, in reading order."""
-        return [
-            self._intern((nine[i], nine[i + 1], nine[i + 3], nine[i + 4])) for i in (0, 1, 3, 4)
-        ]
+        a, b, c, d, e, f, g, h, i = nine
+        numbers = self._numbers
+        return [numbers[a, b, d, e], numbers[b, c, e, f], numbers[d, e, g, h], numbers[e, f, h, i]]
 
-    def stepped(self, node: int, generations: int) -> Iterator[int]:
+    def centers(self, node: int, generations: int) -> Squares:
+        """Return the center of a node of four leaves, now and after each generation."""
+        return _as_squares(map(_center, self._stepped(node, generations), range(generations + 1)))
+
+    def _stepped(self, node: int, generations: int) -> Iterator[int]:
         """Yield a node of four leaves, now and after each generation.
 
         The cells outside it aren't known, so each generation spoils one more cell around its rim.
+        It also moves the cells up and left by one, since the next state of each neighborhood comes
+        out in the place of its NW cell.
         """
         nw, ne, sw, se = self._cells_of(self.nodes[node])
         north = nw | (ne << 32)
         south = sw | (se << 32)
         cells = north | (south << (32 * ROW))
         yield cells
-        for _ in range(generations):
-            # Shifting toward lower bits brings each neighborhood together in the place of its NW
-            # cell. The next state then moves back by one row and one column.
-            if self._counts:
-                middle = cells >> 1
-                ones, twos = add(cells, middle, cells >> 2)
-                row_ones = ones, ones >> ROW, ones >> (2 * ROW)
-                row_twos = twos, twos >> ROW, twos >> (2 * ROW)
-                cells = next_by_counts(middle >> ROW, row_ones, row_twos, self._counts)
-            else:
-                cells = next_by_diagram([cells >> offset for offset in _OFFSETS], self._decisions)
-            cells <<= ROW + 1
+        for unspoiled in _UNSPOILED[1 : generations + 1]:
+            cells = self._circuit(cells, cells >> 1, cells >> 2) & unspoiled
             yield cells
 
     def future(self, node: int, level: int, generations: int, limit: int) -> int | None:
         """Return a node's result, in place of any leap, unless that takes `work` past the limit."""
-        if not node:
-            return 0
-        if (node, generations) in self._results:
-            return self._results[node, generations]
+        if node in self._results[generations]:
+            return self._results[generations][node]
         self._start_result(node, level, generations)
         return self._work_until(limit)
 
@@ -186,7 +189,7 @@ class HashLife(HashLifeEngine):
             try:
                 self._push(steps.send(self._reply))
             except StopIteration as done:
-                self._reply = self._results[node, generations] = done.value
+                self._reply = self._results[generations][node] = done.value
                 self.work += 1
                 stack.pop()
         return None if stack else self._reply
@@ -205,22 +208,22 @@ class HashLife(HashLifeEngine):
         pending = [0, self.root, self._reply or 0]
         for (node, _, _), held, _ in self._stack:
             pending += [node, *held]
-        kept = {}
+        kept = set()
         while pending:
             node = pending.pop()
             if node not in kept:
-                kept[node] = self.nodes[node]
-                if type(kept[node]) is tuple:
-                    pending += kept[node]
+                kept.add(node)
+                if type(self.nodes[node]) is tuple:
+                    pending += self.nodes[node]
         self.collections += 1
-        self.nodes = kept
         self._totals = {}
-        self._numbers = {content: node for node, content in kept.items()} | {0: 0}
-        self._results = {
-            (node, generations): result
-            for (node, generations), result in self._results.items()
-            if node in kept and result in kept
-        }
+        # The unfinished jobs hold on to these tables, so each is changed in place.
+        for node in self.nodes.keys() - kept:
+            del self._numbers[self.nodes.pop(node)]
+        for known in self._results.values():
+            for node, result in list(known.items()):
+                if node not in kept or result not in kept:
+                    del known[node]
         if len(kept) > _FULLEST * self._most:
             raise memory.too_big()
 
@@ -230,7 +233,7 @@ class HashLife(HashLifeEngine):
         if tree.size > self._most:
             raise memory.too_big()
         rows = squares_of(tree).astype("<u8")  # which puts them ROW bits apart
-        numbers = [self._intern(int.from_bytes(leaf.tobytes(), "little")) for leaf in rows]
+        numbers = [self._numbers[int.from_bytes(leaf.tobytes(), "little")] for leaf in rows]
         for k in range(LEAF_LEVEL + 1, level + 1):
             numbers = [self.join(*(numbers[i] for i in row)) for row in tree.children(k).tolist()]
         return numbers[-1] if tree.root else 0
@@ -245,7 +248,7 @@ class HashLife(HashLifeEngine):
             levels.append(np.array(table, np.int32).reshape(-1, 4))
         # A tree's leaves are 8×8 blocks, so two of its levels lie inside a leaf here.
         # Undo the order of `squares_of`. Every four blocks in a row then make a node, and so on.
-        as_bytes = as_squares(self._cells_of(places)).view(np.uint8).reshape(-1, 2, 2, 8, 2, 2)
+        as_bytes = _as_squares(self._cells_of(places)).view(np.uint8).reshape(-1, 2, 2, 8, 2, 2)
         blocks = as_bytes.transpose(0, 1, 4, 2, 5, 3).flatten().view(np.uint64)
         quarters = np.arange(len(blocks), dtype=np.int32).reshape(-1, 4)
         leaves = np.arange(len(quarters), dtype=np.int32).reshape(-1, 4)
@@ -260,13 +263,18 @@ class HashLife(HashLifeEngine):
             nodes = {child for node in nodes for child in self.nodes[node]}
         leaves = [node for node in nodes if node and node not in self._totals]
         if leaves:
-            low, high = extent(np.array(projections(as_squares(self._cells_of(leaves)))))
+            low, high = extent(np.array(projections(_as_squares(self._cells_of(leaves)))))
             for node, edges in zip(leaves, np.vstack([low, high]).T.tolist(), strict=True):
                 self._totals[node] = self.nodes[node].bit_count(), 1, *edges
         return self._totals, unknown
 
 
-def as_squares(leaves: Iterable[int]) -> Squares:
+def _center(cells: int, generations: int) -> int:
+    """Return the leaf in the middle of four that have been stepped for so many generations."""
+    return (cells >> (_RIM - generations) * (ROW + 1)) & _LEAF
+
+
+def _as_squares(leaves: Iterable[int]) -> Squares:
     """Return the cells of leaves as tiles, indexed [leaf, y]."""
     data = b"".join(leaf.to_bytes(32 * ROW // 8, "little") for leaf in leaves)
     return np.frombuffer(data, "<u8").astype(np.uint32).reshape(-1, 32)

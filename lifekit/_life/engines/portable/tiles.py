@@ -1,10 +1,12 @@
-"""Tiles in NumPy: each generation is some dozens of array operations on all the tiles at once.
+"""Tiles in NumPy: each generation is some twenty array operations on many tiles at once.
 
-A tile is 34 rows of 32 bits: its own rows, between copies of the rows above and below it. Tile 0
-is always empty, and stands for every place that has no tile.
+Tiles sleep, and are stepped in rounds, as compiled/tile_kernel.py describes. Fetching a tile's rim
+from its neighbors costs more here than stepping it. So for each round, a tile is copied once into a
+*block* of 64-bit rows, with a rim as wide as the round is long. The block is then stepped alone.
+Each generation spoils one more cell of the rim, and the tile in the middle stays right.
 
-Laying out tiles costs as much as several steps. So a layout lasts for a few generations, and has a
-tile wherever the live cells could get in that time, at one cell in a generation.
+A *layout* numbers the tiles, and links those near the changes to their neighbors. It lasts until a
+tile without links is woken.
 
 On a bounded grid, tiles start at the corner, and the last of a row or a column may be narrow.
 """
@@ -16,261 +18,267 @@ from numpy.typing import NDArray
 
 from lifekit._base.rule import Rule
 from lifekit._life.engines import memory
-from lifekit._life.engines.counts import CHANGES, COLUMNS, MIN_X, POPULATION, Counts, table_of
+from lifekit._life.engines.counts import MAX_X, MIN_X, Counts
 from lifekit._life.engines.diagram import decisions_of
-from lifekit._life.engines.interfaces import (
-    BAND,
-    BOX,
-    LONGEST_CALL,
-    NOTHING,
-    TRAIL,
-    TileEngine,
-    tiles_of,
-)
-from lifekit._life.engines.portable.circuit import Bits, add, next_by_counts, next_by_diagram
+from lifekit._life.engines.interfaces import BAND, BOX, LONGEST_CALL, NOTHING, TileEngine, tiles_of
+from lifekit._life.engines.portable.circuit import circuit_of
 from lifekit._life.storage import Store, TileSet
 from lifekit._life.storage.blocks import INT64_SAFE, Integers, group, plus
-from lifekit._life.storage.tileset import SIDE, Squares, extent, projections
+from lifekit._life.storage.tileset import SIDE, Squares, extent
 
-Rows = NDArray[np.uint32]  # the rows of all the tiles, one after another
+Indices = NDArray[np.intp]
+Frames = NDArray[np.uint32]  # some tiles in several generations, indexed [generation, y, tile]
 
-_ROWS = SIDE + 2
-_LAYOUT_GENERATIONS = 8  # A layout that lasted longer would need more empty tiles.
-_MOST_TRAIL_PARTS = 16  # Each layout leaves a part of the trail, and so many are merged at once.
-_BYTES_PER_TILE = 4 * _ROWS
-_ARRAYS = 24  # that a step makes on its way, and one more for each decision of a diagram
+_ROUND_LENGTH = 8  # A longer round needs taller blocks, and wakes more tiles in vain.
+_ROUND_ASLEEP = 1024  # Its length while no tile is awake
+_CHUNK = 192  # blocks that are stepped together, and whose arrays all fit in the processor's cache
+_MARGIN = np.uint64(16)  # the bits of a block's row that lie on each side of its tile
+_ONE = np.array(1, np.uint64)  # NumPy takes an array sooner than a number.
+_ROW_NUMBERS = np.arange(SIDE, dtype=np.uint32)
+_SELF = 4  # among the nine tiles of a neighborhood, in reading order
+_BYTES_PER_TILE = 1_500  # its planes and trail, and a frame for each generation of a round
 
 
 class Tiles(TileEngine):
     LOAD = 3_000
 
-    # `_lay_out` sets these, which are indexed by tile.
-    _cells: Squares
-    _before: Squares  # the generation before
-    _seen: Squares  # the trail since the layout was made
-
     def __init__(self, store: Store, rule: Rule, measuring: int = NOTHING, bands: int = 1) -> None:
-        self._decisions = decisions_of(rule)
-        arrays = _ARRAYS + len(self._decisions)
-        self._most_tiles = memory.memory_cap() // (arrays * _BYTES_PER_TILE)
+        self._most_tiles = memory.memory_cap() // _BYTES_PER_TILE
         start = tiles_of(store, rule, self._most_tiles)
         self.rule = rule
         self.measuring = measuring
         self.generation = 0
         self.work = 0
+        self.cost = 0
         self._x, self._y = start.x, start.y
         self._bands = bands
-        self._trail: list[TileSet] | None = None  # from earlier layouts, once it is started
-        self._lay_out(start)
+        self._circuit = circuit_of(rule, lambda block, y: block[y : y - 2 or None])
+        # A rim comes from the eight neighbors alone, so on a torus it is no wider than any tile.
+        narrowest = min(rule.width % SIDE or SIDE, rule.height % SIDE or SIDE)
+        self._round_length = min(_ROUND_LENGTH, narrowest) if rule.torus else _ROUND_LENGTH
+
+        self._columns, self._rows = start.columns, start.rows
+        # These are the even and the odd generation, and then the trail if one is being collected.
+        self._planes = np.stack([start.tiles, np.zeros_like(start.tiles)])
+        self._wake(self._lay_out(np.arange(start.tile_count)), start.tiles.T)
 
     @classmethod
     def costs(cls, rule: Rule) -> tuple[int, int]:
         decisions = len(decisions_of(rule))
-        return 70_000 + 2_000 * decisions, 700 + 40 * decisions
+        return 25_000 + 800 * decisions, 300 + 15 * decisions
 
     @property
     def awake(self) -> int:
-        return self._live_tiles
+        return len(self._awake)
 
     def advance_toward(self, generation: int, limit: int = LONGEST_CALL) -> bool:
         end = self.cost + min(limit, LONGEST_CALL)
-        while self.generation < generation and self.cost < end:
-            self._step()
+        while self.generation < generation and self.awake and self.cost < end:
+            length = min(generation - self.generation, self._round_length)
+            self._finish_round(self._step(length, every_frame=len(self._planes) > 2), length)
+        if not self.awake:
+            self.generation = generation
         return self.generation == generation
 
     def measure(self, generations: NDArray[np.int64]) -> Counts:
-        rows: list[Any] = []
+        first = self.generation + 1
         end = self.cost + LONGEST_CALL
-        for generation in generations:
-            if not self.advance_toward(int(generation), end - self.cost):
-                break
-            rows.append(self._row() if self.measuring == BOX else self._populations())
+        parts = []
+        # The populations of the generation before this one, and of this one
+        totals = self._populations(self._last_frames(slice(None)), slice(None))
+        while self.generation < generations[-1] and self.cost < end:
+            longest = self._round_length if self.awake else _ROUND_ASLEEP
+            length = min(int(generations[-1]) - self.generation, longest)
+            frames = self._step(length, every_frame=True)
+            parities = np.arange(len(frames)) % 2
+            if self.measuring == BOX:
+                parts.append(self._rows_of_counts(frames, parities[2:]))
+            else:
+                awake = self._populations(frames, self._awake)
+                populations = awake + (totals - awake[:2])[parities]
+                totals = populations[-2:]
+                parts.append(populations[2:])
+            self._finish_round(frames, length)
+        table = np.concatenate(parts)[generations[generations <= self.generation] - first]
         if self.measuring != BOX:
-            return np.array(rows, np.int64).reshape(-1, self._bands)
-        table = table_of(rows)
+            return table
         origins = [0, 0, self._x, self._y, self._x, self._y]
         return np.column_stack([plus(*pair) for pair in zip(table.T, origins, strict=True)])
 
     def snapshot(self) -> TileSet:
-        return self._as_store(self._cells)
+        return self._as_store(self._planes[self.generation % 2])
 
     def start_trail(self) -> None:
-        self._trail = []
-        self._seen = self._cells.copy()
+        # A sleeping tile adds nothing later, so take the generation before too.
+        even, odd, *_ = self._planes
+        self._planes = np.stack([even, odd, even | odd])
 
     def trail(self) -> TileSet:
-        return TileSet.merged([*(self._trail or []), self._as_store(self._seen)], np.bitwise_or)
+        return self._as_store(self._planes[2])
 
-    def _as_store(self, cells: NDArray[np.uint32]) -> TileSet:
-        return TileSet(self._x, self._y, self._columns, self._rows, cells[1:, 1:-1].copy())
+    def _as_store(self, squares: Squares) -> TileSet:
+        return TileSet(self._x, self._y, self._columns, self._rows, squares)
 
-    # Stepping
+    # A round
 
-    def _step(self) -> None:
-        if self.generation == self._layout_expires:
-            self._set_trail_aside()
-            self._lay_out(self.snapshot())
-        self._before = self._cells
-        cells = self._cells.copy()
-        flat = cells.reshape(-1)
-        flat[self._rims] = flat[self._rim_sources]
-        # In `left`, each cell's place holds its neighbor to the left, and likewise in `right`.
-        west = cells.take(self._west, axis=0)
-        east = cells.take(self._east, axis=0)
-        left = (cells << 1) | (west >> self._west_last_column)
-        right = (cells >> 1) | ((east & 1) << self._last_column)
-        flat[1:-1] = self._next_rows(left.reshape(-1), flat, right.reshape(-1))
-        cells &= self._own_cells
-        self._cells = cells
-        if self._trail is not None:
-            self._seen |= cells
-        self.generation += 1
-        self.work += self._live_tiles
+    def _last_frames(self, tiles: Indices | slice) -> Frames:
+        """Return some tiles as they were a generation ago, and as they are."""
+        planes = self._planes[:2, tiles].transpose(0, 2, 1)
+        return planes if self.generation % 2 else planes[::-1]
 
-    def _next_rows(self, left: Rows, own: Rows, right: Rows) -> Bits:
-        """Return the next generation of all the rows but the first and the last."""
-        if self.rule.counts:
-            ones, twos = add(left, right, own)
-            return next_by_counts(own[1:-1], _around(ones), _around(twos), self.rule.counts)
-        columns = _around(left), _around(own), _around(right)
-        neighborhood = [column[y] for y in range(3) for column in columns]
-        return next_by_diagram(neighborhood, self._decisions)
+    def _step(self, length: int, every_frame: bool) -> Frames:
+        """Return the awake tiles from a generation ago to `length` ahead, or the last three."""
+        skipped = 0 if every_frame else length - 1
+        frames = np.empty((length + 2 - skipped, SIDE, self.awake), np.uint32)
+        frames[: max(0, 2 - skipped)] = self._last_frames(self._awake)[skipped:]
+        for start in range(0, self.awake, _CHUNK):
+            chunk = slice(start, start + _CHUNK)
+            tiles = self._awake[chunk]
+            block = self._blocks(self._planes[self.generation % 2], tiles, length)
+            has_walls = self.rule.bounded and not self.rule.torus
+            inside = self._blocks(self._on_grid, tiles, length) if has_walls else None
+            for ahead in range(1, length + 1):
+                block = self._circuit(block + block, block, block >> _ONE)
+                if inside is not None:
+                    block &= inside[ahead:-ahead]
+                if ahead + 1 >= skipped:
+                    rim = length - ahead
+                    frames[ahead + 1 - skipped, :, chunk] = block[rim : rim + SIDE] >> _MARGIN
+        if self.rule.torus:  # Beside a narrow tile's own cells are those from across the seam.
+            frames &= self._on_grid[self._awake].T
+        return frames
 
-    def _set_trail_aside(self) -> None:
-        if self._trail is None:
-            return
-        self._trail.append(self._as_store(self._seen))
-        if len(self._trail) > _MOST_TRAIL_PARTS:
-            self._trail = [self.trail()]
+    def _blocks(self, squares: Squares, tiles: Indices, rim: int) -> NDArray[np.uint64]:
+        """Return tiles with so many cells of their neighbors all around, indexed [y, tile]."""
+        links = self._links[:, tiles]
+        north, own, south = squares.take(links, axis=0).reshape(3, 3, -1, SIDE)
+        parts = [north[..., -rim:], own, south[..., :rim]]
+        lines = np.concatenate(parts, axis=2, dtype=np.uint64)  # indexed [column, tile, y]
+        widths: Any = [np.uint64(SIDE)] * 2
+        if self.rule.torus:
+            widths = self._sizes[0, links[_SELF - 1 : _SELF + 1], None].astype(np.uint64)
+            height = self.rule.height % SIDE or SIDE
+            is_short = self._sizes[1, links[1 : _SELF + 1 : 3]] < SIDE
+            lines[:, is_short[0], :rim] = north[:, is_short[0], height - rim : height]
+            lines[:, is_short[1], rim + height : 2 * rim + height] = south[:, is_short[1], :rim]
+        west, middle, east = lines
+        block = ((middle | (east << widths[1])) << _MARGIN) | (west << _MARGIN >> widths[0])
+        return np.ascontiguousarray(block.T)
 
-    # Measuring
+    def _finish_round(self, frames: Frames, length: int) -> None:
+        tiles = self._awake
+        self.generation += length
+        self.work += length * len(tiles)
+        self.cost += self.forecast(len(tiles), length, self.rule)
+        two_before, before, now = frames[-3:]
+        self._planes[self.generation % 2, tiles] = now.T
+        self._planes[1 - self.generation % 2, tiles] = before.T
+        if len(self._planes) > 2:
+            self._planes[2, tiles] |= np.bitwise_or.reduce(frames).T
+        # There is no generation two before the first, so there every live cell counts.
+        self._wake(tiles, now | before if self.generation == 1 else now ^ two_before)
 
-    def _populations(self) -> Integers:
-        counts = np.bitwise_count(self._cells[1:].view(np.uint64))
-        if self._bands == 1:
-            return np.array([counts.sum(dtype=np.int64)])
-        bands = ((self._corners[1] + self._y + BAND // 2) // BAND).astype(np.intp)
-        # A product of floats is NumPy's quickest way to sum short rows, and is exact at this size.
-        tile_populations = counts @ np.ones(_ROWS // 2, np.float32)
-        return np.bincount(bands, tile_populations, self._bands)
+    def _wake(self, tiles: Indices, changed: NDArray[np.uint32]) -> None:
+        """Wake the tiles that these changes, indexed [y, tile], can reach in the next round."""
+        reach = self._round_length
+        # Each of these has a bit for each column with a change: near the top, anywhere, or near
+        # the bottom. Likewise, `sides` has the columns near the left, all, and near the right.
+        parts = changed[:reach], changed, changed[-reach:]
+        lines = np.array([np.bitwise_or.reduce(part) for part in parts])
+        left = (1 << reach) - 1
+        sides = np.array([[left], [(1 << SIDE) - 1], [left << (SIDE - reach)]], np.uint32)
+        wakes = (lines[:, None] & sides).reshape(9, len(tiles)) != 0
+        if self.rule.torus:  # A narrow tile's sides are elsewhere, so it wakes all its neighbors.
+            wakes |= wakes[_SELF] & (self._sizes[:, tiles].min(axis=0) < SIDE)
 
-    def _row(self) -> list[int]:
-        row = [0] * COLUMNS
-        row[POPULATION] = int(np.bitwise_count(self._cells.view(np.uint64)).sum())
-        row[CHANGES] = int(np.bitwise_count((self._cells ^ self._before).view(np.uint64)).sum())
-        if row[POPULATION]:
-            lines = np.array(projections(self._cells[1:, 1:-1]))  # indexed [x or y, tile]
-            live = lines[0].nonzero()[0]
-            low, high = extent(lines[:, live])
-            corners = self._corners[:, live]
-            row[MIN_X:] = *(corners + low).min(axis=1), *(corners + high).max(axis=1)
-        return row
+        woken = self._links[:, tiles][wakes]
+        if (self._links[_SELF, woken] < 0).any():
+            changing = wakes[_SELF]
+            tiles = self._lay_out(tiles[changing])
+            woken = self._links[:, tiles][wakes[:, changing]]
+        is_awake = np.zeros(len(self._columns), np.bool_)
+        is_awake[woken] = True
+        self._awake = is_awake.nonzero()[0]
 
     # The layout
 
-    def _lay_out(self, live: TileSet) -> None:
-        """Make the tiles that the cells can reach before the next layout."""
+    def _lay_out(self, changing: Indices) -> Indices:
+        """Link these tiles and their neighbors, and drop empty ones. Return their new numbers."""
         rule = self.rule
-        live_columns, live_rows = projections(live.tiles)
-        xs = _within_reach(live.columns, live_columns, rule.width, rule.torus)
-        ys = _within_reach(live.rows, live_rows, rule.height, rule.torus)
-        # Pair each of a tile's columns with each of its rows. The first pair is its own place.
-        xs, ys = np.broadcast_arrays(xs[:, :, None], ys[:, None, :])
-        columns, rows, which = group(xs.ravel(), ys.ravel())
+        kept = self._planes.any(axis=(0, 2)).nonzero()[0]
+        *linked, among_linked = group(*_around(self._columns[changing], self._rows[changing], rule))
+        near_columns, near_rows = _around(*linked, rule)
+        columns, rows, numbers = group(
+            np.append(self._columns[kept], near_columns), np.append(self._rows[kept], near_rows)
+        )
         if len(columns) > self._most_tiles:
             raise memory.too_big()
-        own_places = which[:: xs.shape[1] * xs.shape[2]]
-        cells = np.zeros((len(columns) + 1, _ROWS), np.uint32)
-        cells[own_places + 1, 1:-1] = live.tiles
+        planes = np.zeros((len(self._planes), len(columns), SIDE), np.uint32)
+        planes[:, numbers[: len(kept)]] = self._planes[:, kept]
+        links = numbers[len(kept) :].reshape(9, -1)
+        self._links = np.full((9, len(columns)), -1, np.intp)  # A tile without links has -1.
+        self._links[:, links[_SELF]] = links
+        self._planes, self._columns, self._rows = planes, columns, rows
 
-        self._columns, self._rows = columns, rows
-        self._corners = _corners(np.array([columns, rows]))
-        self._cells = self._before = cells
-        self._seen = cells.copy() if self.measuring == TRAIL else cells[:0]
-        self._live_tiles = len(live.tiles)
-        self._layout_expires = self.generation + _LAYOUT_GENERATIONS
-        self._link()
+        places = np.array([columns, rows])
+        fits = np.abs(places).max(initial=0) < INT64_SAFE // SIDE // 2
+        self._corners = (places if fits else places.astype(object)) * SIDE  # in cells
+        if rule.bounded:
+            x, y = self._corners
+            self._sizes = np.array([_sizes(x, rule.width), _sizes(y, rule.height)])
+            widths, heights = self._sizes[:, :, None]
+            self._on_grid = np.where(heights > _ROW_NUMBERS, (1 << widths) - 1, 0).astype(np.uint32)
+        renumbered: Indices = links[_SELF, among_linked.reshape(9, -1)[_SELF]]
+        return renumbered
 
-    def _link(self) -> None:
-        """Work out where each tile's rim comes from, and which of its bits are its own cells."""
-        rule = self.rule
-        own, self._west, self._east, north, south = _neighbors(self._columns, self._rows, rule)
-        last_row = np.append(-1, _last_cell(self._rows, rule.height)).astype(np.intp)
+    # Measuring
 
-        # These are places among the rows of all the tiles. A tile's row y is at y + 1 in it.
-        top_rims = own * _ROWS
-        bottom_rims = own * _ROWS + last_row + 2
-        self._rims = np.append(top_rims, bottom_rims)
-        self._rim_sources = np.append(north * _ROWS + last_row[north] + 1, south * _ROWS + 1)
+    def _populations(self, frames: Frames, tiles: Indices | slice) -> Integers:
+        """Return the population of some tiles, indexed [frame, band]."""
+        counts = np.bitwise_count(frames).sum(axis=1, dtype=np.uint16)
+        if self._bands == 1:
+            return counts.sum(axis=1, keepdims=True, dtype=np.int64)
+        bands = ((self._corners[1, tiles] + self._y + BAND // 2) // BAND).astype(np.intp)
+        totals = [np.bincount(bands, row, self._bands) for row in counts]
+        return np.array(totals, np.int64)
 
-        self._last_column: Any = np.uint32(SIDE - 1)
-        self._west_last_column = self._last_column
-        if rule.width:
-            last_column = np.append(SIDE - 1, _last_cell(self._columns, rule.width))
-            self._last_column = last_column.astype(np.uint32)[:, None]
-            self._west_last_column = self._last_column[self._west]
+    def _rows_of_counts(self, frames: Frames, parities: Indices) -> Counts:
+        """Return a row for each new generation of a round, whose frames are given."""
+        asleep = np.delete(np.arange(len(self._columns)), self._awake)
+        awake_rows = self._count(frames[1:], self._awake)
+        asleep_rows = self._count(self._last_frames(asleep)[[1, 0, 1]], asleep)[parities]
+        rows = np.minimum(awake_rows, asleep_rows)
+        rows[:, :MIN_X] = awake_rows[:, :MIN_X] + asleep_rows[:, :MIN_X]
+        rows[:, MAX_X:] *= -1
+        return rows
 
-        own_columns = ~np.uint32(0) >> (np.uint32(SIDE - 1) - self._last_column)
-        y = np.arange(-1, SIDE + 1)
-        own_rows = (y >= 0) & (y <= last_row[:, None])
-        self._own_cells = np.where(own_rows, own_columns, np.uint32(0))
-
-
-def _around(rows: Rows) -> tuple[Rows, Rows, Rows]:
-    """Line up with each inner row the one above it, itself, and the one below it."""
-    return rows[:-2], rows[1:-1], rows[2:]
-
-
-def _neighbors(columns: Integers, rows: Integers, rule: Rule) -> NDArray[np.intp]:
-    """Return five rows of tile numbers: of each tile, and those to its W, E, N and S."""
-    west = _wrapped(columns - 1, rule.width, rule.torus)
-    east = _wrapped(columns + 1, rule.width, rule.torus)
-    north = _wrapped(rows - 1, rule.height, rule.torus)
-    south = _wrapped(rows + 1, rule.height, rule.torus)
-    # Number all those places, and then look up the tile at each.
-    _, _, places = group(
-        np.concatenate([columns, west, east, columns, columns]),
-        np.concatenate([rows, rows, rows, north, south]),
-    )
-    count = len(columns)
-    tile_at = np.zeros(5 * count, np.intp)
-    tile_at[places[:count]] = np.arange(1, count + 1)
-    links = np.zeros((5, count + 1), np.intp)
-    links[:, 1:] = tile_at[places].reshape(5, count)
-    return links
+    def _count(self, frames: Frames, tiles: Indices) -> Counts:
+        """Count each frame but the first. Two edges are negated, so that all four are minima."""
+        cells = frames[1:]
+        population = np.bitwise_count(cells).sum(axis=(1, 2), dtype=np.int64)
+        changes = np.bitwise_count(cells ^ frames[:-1]).sum(axis=(1, 2), dtype=np.int64)
+        row_bits = np.minimum(cells, 1) << _ROW_NUMBERS[:, None]
+        lines = np.bitwise_or.reduce(np.stack([cells, row_bits], axis=1), axis=2)
+        low, high = extent(lines)  # indexed [frame, x or y, tile]
+        corners = self._corners[:, tiles]
+        edges = np.concatenate([corners + low, -(corners + high)], axis=1)
+        nowhere = np.abs(self._corners).max(initial=0) + SIDE
+        outermost = edges.min(axis=2, where=lines[:, :1] != 0, initial=nowhere)
+        return np.column_stack([population, changes, outermost])
 
 
-def _corners(places: Integers) -> Integers:
-    """Return where tiles start, in cells."""
-    fits = np.abs(places).max(initial=0) < INT64_SAFE // SIDE
-    return (places if fits else places.astype(object)) * SIDE
+def _around(columns: Integers, rows: Integers, rule: Rule) -> tuple[Integers, Integers]:
+    """Return the nine places of each neighborhood: all the NW ones first, then all the N ones."""
+    xs = columns + np.array([[-1], [0], [1]] * 3)
+    ys = rows + np.array([[-1]] * 3 + [[0]] * 3 + [[1]] * 3)
+    if rule.torus and rule.width:
+        xs %= (rule.width + SIDE - 1) // SIDE
+    if rule.torus and rule.height:
+        ys %= (rule.height + SIDE - 1) // SIDE
+    return xs.ravel(), ys.ravel()
 
 
-# The rest work along one axis of the grid. Its `size` is in cells, or 0 if it has no bounds.
-
-
-def _last_cell(places: Integers, size: int) -> Integers:
-    """Return the last column or row in use in each tile."""
-    last = np.full(len(places), SIDE - 1)
-    return np.minimum(size - 1 - SIDE * places, last) if size else last
-
-
-def _wrapped(places: Integers, size: int, torus: bool) -> Integers:
-    if not (size and torus):
-        return places
-    tile_count = (size + SIDE - 1) // SIDE
-    return places % tile_count
-
-
-def _within_reach(places: Integers, lines: NDArray[np.uint32], size: int, torus: bool) -> Integers:
-    """Return the places that each tile's live lines can reach during a layout: its own first."""
-    low, high = extent(lines)
-    lowest = low - _LAYOUT_GENERATIONS
-    highest = high + _LAYOUT_GENERATIONS
-    cells = [low, lowest, highest]
-    if size and torus:  # A narrow tile at the seam may be passed right through.
-        cells += [np.maximum(lowest, -1), np.minimum(highest, SIDE)]
-    reached: Integers = _corners(places)[:, None] + np.column_stack(cells)
-    if size:
-        reached = reached % size if torus else reached.clip(0, size - 1)
-    return reached // SIDE
+def _sizes(starts: Integers, size: int) -> NDArray[np.int64]:
+    """Return how many cells of each tile are on the grid, along an axis of that size, or of 0."""
+    sizes = np.where(starts < 0, 0, size - starts).clip(0, SIDE)
+    return sizes.astype(np.int64) if size else np.full(len(starts), SIDE, np.int64)
