@@ -32,6 +32,7 @@ def wait_until_saved(notebook, text):
     notebook.wait_until(lambda: text in notebook.file.read_text(), f"{text!r} is saved")
 
 
+@pytest.mark.ci
 def test_a_save_during_another_is_no_conflict(browser, saving_server):
     with closing(lab.Notebook(browser, saving_server, "slow.ipynb")) as notebook:
         held = []

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import lifekit
+from lifekit.exercises import progress
 from tests.browser import lab
 from tests.browser.screen import Screen
 
@@ -15,7 +16,8 @@ pytestmark = pytest.mark.slow
 
 COMMAND = [sys.executable, "-m", "lifekit", "lab", "."]
 NOTEBOOK = "jupyterapp.shell.currentWidget.content"
-REMEDY = "Run All Above Selected Cell"
+SESSION = "jupyterapp.shell.currentWidget.sessionContext"
+REMEDY = "Restart Kernel and Run up to Selected Cell"
 
 
 class Lesson(lab.Notebook):
@@ -27,7 +29,9 @@ class Lesson(lab.Notebook):
         )
 
     def cell(self, text):
-        number = self.number(text)
+        return self.cell_at(self.number(text))
+
+    def cell_at(self, number):
         self.page.evaluate(f"{NOTEBOOK}.scrollToItem({number}, 'start')")
         return self.page.locator(f'.jp-Notebook .jp-Cell[data-windowed-list-index="{number}"]')
 
@@ -45,9 +49,31 @@ class Lesson(lab.Notebook):
     def catch_up(self, text):
         """Do as the lessons advise a student who has come back."""
         self.click(text)
-        self.page.get_by_role("menuitem", name="Run", exact=True).click()
-        self.page.get_by_role("menuitem", name=REMEDY).click()
-        self.go_through(text)
+        cell = f"{NOTEBOOK}.widgets[{self.number(text)}].model"
+        self.page.evaluate(f"{cell}.executionCount = null")  # so that we can tell when it has run
+        has_kernel = self.page.evaluate(f"!{SESSION}.hasNoKernel")
+        self.choose("Kernel", REMEDY)
+        if has_kernel:
+            self.page.get_by_role("button", name="Confirm Kernel Restart").click()
+        self.page.wait_for_function(f"{cell}.executionCount")
+
+    def choose(self, menu, item):
+        self.page.get_by_role("menuitem", name=menu, exact=True).click()
+        self.page.get_by_role("menuitem", name=item).click()
+
+    def shut_down(self):
+        self.choose("Kernel", "Shut Down Kernel")
+        self.page.wait_for_function(f"{SESSION}.hasNoKernel")
+
+    def answer(self, text, answer):
+        """Put an answer in place of a cell's `...`."""
+        source = f"{NOTEBOOK}.widgets[{self.number(text)}].model.sharedModel.source"
+        self.fill_in(text, self.page.evaluate(source).replace("...", answer))
+
+    def saved_marks(self):
+        """Save, and return how many exercises the start page counts as correct."""
+        self.command("docmanager:save")
+        return progress(self.server.folder).loc[self.file.name, "correct"]
 
     def fill_in(self, text, source):
         self.click(text)
@@ -89,6 +115,67 @@ def school_day(browser, tmp_path, monkeypatch):
             server.process.wait(lab.TIMEOUT)
 
     return day
+
+
+@pytest.mark.ci
+def test_an_unsolved_lesson_catches_up_past_an_error_after_a_shutdown(school_day):
+    with school_day("01-the-rules.ipynb") as lesson:
+        lesson.answer("count-neighbors", "5 2")
+        lesson.answer("glider-speed", "1 / 4")
+        lesson.shut_down()
+        lesson.catch_up("glider-speed")
+        expect(lesson.cell("count-neighbors")).to_contain_text("SyntaxError")
+        expect(lesson.cell("next-by-hand")).to_contain_text("Not attempted")
+        expect(lesson.cell("glider-speed")).to_contain_text("Correct")
+        Screen(lesson, lesson.cell("import lifekit")).play_past(2)
+
+
+def test_lesson_4_keeps_its_marks(school_day):
+    with school_day("04-population-curves.ipynb") as lesson:
+        lesson.answer("acorn-peak", 'acorn_table["population"].idxmax()')
+        lesson.answer("r-pentomino-width", "1 / 2")
+        lesson.answer("area-exponent", "2")
+        lesson.answer("light-cone", "(width + 2 * n) * (height + 2 * n)")
+        lesson.click("import lifekit")
+        lesson.go_through("light-cone")
+        assert lesson.saved_marks() == 4
+        lesson.shut_down()
+        lesson.catch_up("light-cone")
+        assert lesson.saved_marks() == 4
+
+        lesson.fill_in("acorn-peak", 'check("acorn-peak", acorn_table["populaton"].idxmax())')
+        lesson.go_through("acorn-peak")
+        assert lesson.saved_marks() == 3
+
+    with school_day("04-population-curves.ipynb") as lesson:
+        lesson.catch_up("light-cone")
+        assert lesson.saved_marks() == 3
+
+
+@pytest.mark.parametrize("trouble", ["while True: pass", "input()"])
+def test_she_catches_up_while_a_cell_is_stuck(school_day, trouble):
+    with school_day("01-the-rules.ipynb") as lesson:
+        lesson.answer("glider-speed", "1 / 4")
+        lesson.fill_in("OOOO", f"print('Begun', 1 + 1, flush=True)\n{trouble}")
+        lesson.page.keyboard.press("Control+Enter")
+        expect(lesson.cell("Begun")).to_contain_text("Begun 2")
+        lesson.catch_up("glider-speed")
+        expect(lesson.cell("glider-speed")).to_contain_text("Correct")
+
+
+def test_she_can_type_her_report_as_lesson_10_says(school_day):
+    with school_day("10-your-own-experiment.ipynb") as lesson:
+        cells = f"{NOTEBOOK}.model.toJSON().cells.map((cell) => cell.source)"
+        before = lesson.page.evaluate(cells)
+        for heading, label in [("Before you run", "My question:"), ("So, what did", "Method.")]:
+            number = next(i for i, source in enumerate(before) if heading in source)
+            cell = lesson.cell_at(number)
+            cell.get_by_text(label).filter(visible=True).dblclick()
+            cell.locator(".cm-line", has_text=label).click()
+            lesson.page.keyboard.type(" a mixed bag")  # Most of its letters are shortcuts.
+            lesson.page.keyboard.press("Shift+Enter")
+            expect(cell.locator("blockquote")).to_contain_text(f"{label} a mixed bag")
+        assert len(lesson.page.evaluate(cells)) == len(before)
 
 
 def test_the_playground_keeps_a_drawing(school_day):

@@ -2,7 +2,8 @@
 //
 // JupyterLab starts a save even while another is under way, as when Ctrl+S meets an autosave. The
 // second finds the first one's file on disk, takes it for somebody else's, and asks "File Changed".
-// So here a save waits for the one before it.
+// So here a save waits for the one before it. That means replacing the notebook's `save`, since
+// JupyterLab announces a save but offers no way to hold it back.
 //
 // After a save, JupyterLab waits ten times as long as that save took. That includes the time for
 // which a dialog was open, so one dialog can stop autosave for many minutes. So here the usual
@@ -37,12 +38,9 @@
   function activate(app, documents) {
     // The timeout lets JupyterLab choose its long interval first.
     const afterEach = () => setTimeout(() => restartAutosave(documents));
-    const guarded = new WeakSet(); // Several views of one notebook share a context.
     app.docRegistry.addWidgetExtension("Notebook", {
-      createNew(_panel, context) {
-        if (!guarded.has(context)) takeTurns(context, afterEach);
-        guarded.add(context);
-      },
+      // A second view of a notebook wraps its `save` again, which does no harm.
+      createNew: (_panel, context) => takeTurns(context, afterEach),
     });
   }
 
