@@ -20,6 +20,7 @@ WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 # These tell of one run on one machine, and mean nothing to a later reader.
 PROGRESS_BAR = re.compile(r"\r[^\n]*\r")
 ENGINE_NOTICE = re.compile(r"lifekit is (compiling|using).*\n")
+LONE_IMAGE = re.compile(r"<img [^>]*>")
 
 
 def run(notebook: NotebookNode) -> NotebookNode:
@@ -87,7 +88,7 @@ def _value(control: dict[str, Any]) -> Any:
 
 
 def _tidied(outputs: list[NotebookNode]) -> list[NotebookNode]:
-    """Drop progress bars and notices from printed text, and shrink the pictures."""
+    """Drop progress bars, notices and the times of verdicts, and shrink the pictures."""
     tidied = []
     for output in _with_text_joined(outputs):
         if output.output_type == "stream":
@@ -96,9 +97,20 @@ def _tidied(outputs: list[NotebookNode]) -> list[NotebookNode]:
             if not output.text:
                 continue
         elif "image/png" in output.get("data", {}):
-            output.data["image/png"] = small_png(base64.b64decode(output.data["image/png"]))
+            _shrink_picture(output.data)
+        for record in output.get("metadata", {}).get("lifekit", {}).get("verdicts", ()):
+            record["time"] = 0
         tidied.append(output)
     return tidied
+
+
+def _shrink_picture(data: dict[str, str]) -> None:
+    """Shrink an output's PNG, and drop HTML that only repeats it for the sake of its alt text."""
+    png = data["image/png"]
+    page = data.get("text/html", "")
+    if LONE_IMAGE.fullmatch(page) and png.strip() in page:
+        del data["text/html"]  # The output's metadata has the alt text too.
+    data["image/png"] = small_png(base64.b64decode(png))
 
 
 def _with_text_joined(outputs: list[NotebookNode]) -> list[NotebookNode]:

@@ -59,7 +59,7 @@ class Lesson(lab.Notebook):
 
     def choose(self, menu, item):
         self.page.get_by_role("menuitem", name=menu, exact=True).click()
-        self.page.get_by_role("menuitem", name=item).click()
+        self.page.locator(".lm-Menu").get_by_text(item).click()
 
     def shut_down(self):
         self.choose("Kernel", "Shut Down Kernel")

@@ -37,6 +37,7 @@ LEFT_BY_ONE_RUN = [
     r"widget-view|model_id",
     r"\\r",  # a progress bar
     r"[Cc]ompiling",
+    r'"time": [1-9]',  # of a verdict
     r" at 0x",  # an object's address
     r"/(tmp|home|Users|usr|root)/|site-packages",
 ]
