@@ -41,6 +41,7 @@ _LAZY = {
     "filmstrip": "_display.plots.panels",
     "animate": "_display.plots.animation",
     "plot_history": "_display.plots.curves",
+    "worksheet": "_display.plots.worksheet",
     "Explorer": "_display.explorer",
     "explore": "_display.explorer",
 }
@@ -78,6 +79,7 @@ __all__ = [
     "step",
     "survey",
     "text",
+    "worksheet",
 ]
 
 if _typing.TYPE_CHECKING:
@@ -98,6 +100,7 @@ if _typing.TYPE_CHECKING:
     from lifekit._display.plots.curves import plot_history
     from lifekit._display.plots.panels import filmstrip, gallery
     from lifekit._display.plots.pictures import show
+    from lifekit._display.plots.worksheet import worksheet
     from lifekit._io.catalog import catalog, pattern
     from lifekit._io.lettering import text
     from lifekit._io.reading import load, parse

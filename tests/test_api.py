@@ -42,10 +42,11 @@ identify(p)
 formula(p, column='population')
 predecessor(p, generations=1, *, max_seconds=60)
 text(words)
-gallery(patterns=None)
+gallery(patterns=None, *, columns=None)
+worksheet(patterns, path, *, generations=2)
 survey(patterns, *, n_jobs=1, max_generations=100000)
 show(p, *, box=None, ax=None, color=None, labels=False, counts=False)
-filmstrip(p, generations=None, *, using=None, color=None)
+filmstrip(p, generations=None, *, using=None, color=None, view='fit', counts=False)
 animate(p, generations=None, *, fps=10, view='fit', using=None, color=None, curve=False)
 plot_history(table, *, log=False, columns=None, ax=None)
 explore(p=None, generations=1000, *, fps=10, view='fit', using=None, color=None, file=None)
@@ -105,6 +106,19 @@ def test_signature(line):
     bare = inspect.Signature([each.replace(annotation=each.empty) for each in given])
     assert f"{name}{bare}" == line
     assert find(name).__doc__
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_help_is_short_and_typed_and_has_an_example(name):
+    found = find(name)
+    signature = inspect.signature(found)
+    assert len(str(signature)) <= 3 * 80
+    assert all(
+        p.annotation is not p.empty for p in signature.parameters.values() if p.name != "self"
+    )
+    is_method = "." in found.__qualname__
+    if inspect.isfunction(found) and not is_method and found.__module__ != "lifekit.core":
+        assert ">>> " in found.__doc__
 
 
 def test_nothing_else_is_public():

@@ -19,13 +19,15 @@ PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if ">>>" in page.read_text("utf-8")], ids=lambda page: page.name
 )
-def test_examples(page):
+def test_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     plt.close("all")
     assert tried and not failed
 
 
-def test_docstrings():
+def test_docstrings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # Some examples write a file.
     # doctest's own finder would miss the classes that call themselves lifekit.Pattern and so on.
     runner, parser = doctest.DocTestRunner(), doctest.DocTestParser()
     for found in pkgutil.walk_packages(lifekit.__path__, "lifekit."):
@@ -34,6 +36,7 @@ def test_docstrings():
             if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
                 text = ast.get_docstring(node) or ""
                 runner.run(parser.get_doctest(text, dict(vars(module)), found.name, None, 0))
+    plt.close("all")
     assert runner.tries > 10 and not runner.failures
 
 

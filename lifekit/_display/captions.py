@@ -1,5 +1,6 @@
 """The words and numbers that go with a picture."""
 
+import html
 import unicodedata
 from decimal import Decimal
 
@@ -21,6 +22,12 @@ def one_line(text: object, most: int = 48) -> str:
 def text_width(line: str) -> int:
     """Return the width of a line in ordinary letters. Chinese ones, say, are twice as wide."""
     return sum(2 if unicodedata.east_asian_width(c) in ("W", "F") else 1 for c in line)
+
+
+def image_tag(kind: str, base64: str, words: str, width: int | None = None) -> str:
+    """Return the HTML of a picture of some MIME type, with the words that a screen reader says."""
+    size = f' width="{width}"' if width else ""
+    return f'<img alt="{html.escape(words)}" src="data:{kind};base64,{base64}"{size}>'
 
 
 def power_of_ten(exponent: int) -> str:

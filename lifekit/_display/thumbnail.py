@@ -44,13 +44,12 @@ def _chunk(name: bytes, data: bytes) -> bytes:
 def mimebundle(p: Pattern) -> dict[str, Any]:
     """Return the picture with its caption, and plainer forms for viewers without HTML."""
     picture = base64.b64encode(png(p)).decode()
-    name = html.escape(captions.one_line(p.name or "", 80))
+    name = captions.one_line(p.name or "", 80)
     caption = captions.caption(p)
-    heading = f"<b>{name}</b>: " if name else ""
-    # The two classes keep MathJax 2 and 3 from reading a name with dollar signs as a formula.
-    page = (
-        '<div class="tex2jax_ignore mathjax_ignore">'
-        f'<img src="data:image/png;base64,{picture}" alt="{caption}">'
-        f"<div>{heading}{caption}</div></div>"
+    image = captions.image_tag(
+        "image/png", picture, f"{name or 'A pattern'}: a grid with {caption}"
     )
+    heading = f"<b>{html.escape(name)}</b>: " if name else ""
+    # The two classes keep MathJax 2 and 3 from reading a name with dollar signs as a formula.
+    page = f'<div class="tex2jax_ignore mathjax_ignore">{image}<div>{heading}{caption}</div></div>'
     return {"text/html": page, "image/png": picture, "text/plain": repr(p)}

@@ -124,7 +124,7 @@ def _font_for(piece: str) -> FT2Font:
     """Return the first font that has all the characters of a piece."""
     missing = [character for character in piece if character not in _JOINERS]
     needed = list(missing)
-    for font in _fonts():
+    for font in fonts():
         lacks = [character for character in needed if not font.get_char_index(ord(character))]
         if not lacks:
             return font
@@ -136,7 +136,7 @@ def _font_for(piece: str) -> FT2Font:
     )
 
 
-def _fonts() -> Iterator[FT2Font]:
+def fonts() -> Iterator[FT2Font]:
     """Yield matplotlib's own fonts, and then the computer's, with the plainest first."""
     for name in _SHIPPED_FONTS:
         yield _open_font(str(Path(matplotlib.get_data_path(), "fonts", "ttf", name)))

@@ -1,11 +1,12 @@
 """`animate`: a film as a matplotlib animation, which shows itself in a notebook and saves."""
 
+from __future__ import annotations
+
 import base64
-import html
 import math
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,27 +18,25 @@ from lifekit._base.errors import PatternError, quoted
 from lifekit._base.limits import MAX_ANIMATION_FRAMES
 from lifekit._base.progress import Progress
 from lifekit._display import captions, framing, shading
+from lifekit._display.framing import View
 from lifekit._display.plots import style
-from lifekit._display.plots.arguments import check_switch
 from lifekit._display.plots.film import gif
 from lifekit._display.plots.film.figure import FilmFigure
 from lifekit._display.plots.film.pages import Pages
 from lifekit._display.plots.film.tracks import make_film
-from lifekit._display.plots.frames import FrameLike
+from lifekit._display.plots.frames import Frames, check_switch
 from lifekit._display.raster import Pixels
 from lifekit._io.atomic import replace_file, replacing
-
-Run = FrameLike | Iterable[FrameLike]
 
 _MAX_FPS = 1000
 
 
 def animate(
-    p: Run | Mapping[Any, Run],
+    p: Frames | Mapping[Any, Frames],
     generations: Generations | None = None,
     *,
     fps: float = 10,
-    view: framing.View = "fit",
+    view: View = "fit",
     using: StepFunction | None = None,
     color: ColorType | None = None,
     curve: bool = False,
@@ -51,6 +50,9 @@ def animate(
     `view` is "fit" to keep every cell in sight, "follow" to travel with a spaceship, or a `Box`.
     `color` is a matplotlib color, or "changes", "age" or "trail", which compare the frames shown.
     Keep the film with `.save("run.gif")` or "run.html", or "run.mp4" where ffmpeg is installed.
+
+    >>> animate("glider", 40, view="follow", color="trail")
+    <Animation of Glider, generations 0 to 40>
     """
     most = MAX_ANIMATION_FRAMES
     chosen = None if generations is None else as_generations(generations, most, "frames")
@@ -118,9 +120,8 @@ class _Animation(FuncAnimation):
     def _repr_html_(self) -> str:
         if style.setting("animation.html", None):
             return super()._repr_html_()
-        about = html.escape(self._description())
         picture = base64.b64encode(self._gif(_playable(self._fps))).decode()
-        return f'<img alt="{about}" src="data:image/gif;base64,{picture}">'
+        return captions.image_tag("image/gif", picture, self._description())
 
     def __repr__(self) -> str:
         return f"<{self._description()}>"

@@ -12,10 +12,12 @@ from matplotlib.patches import Rectangle
 
 from lifekit._base.box import Box, intersection, padded
 from lifekit._base.rule import Rule
-from lifekit._display import framing, raster, shading
+from lifekit._display import captions, framing, raster, shading
+from lifekit._display.colors import Theme
 from lifekit._display.plots import style
 from lifekit._display.plots.ruler import Ruler
 from lifekit._display.plots.scheme import ColorScheme
+from lifekit._life.pattern import Pattern
 
 _SCREEN_DPI = 100
 _VECTOR_DPI = 400  # at least, in PDF and SVG
@@ -34,10 +36,12 @@ def inches_for(box: Box, width: float, height: float, cell: float = 99) -> tuple
 class Board:
     """A box of the grid on some axes, `inches` wide: where its cells lie, and its lines."""
 
-    def __init__(self, ax: Axes, box: Box, rule: Rule, inches: float) -> None:
+    def __init__(
+        self, ax: Axes, box: Box, rule: Rule, inches: float, theme: Theme | None = None
+    ) -> None:
         self.ax = ax
         self.box = box
-        self.theme = style.theme(ax.get_facecolor())
+        self.theme = theme or style.theme(ax.get_facecolor())
         self.across = Ruler(box.x, box.x + box.width)
         self.down = Ruler(box.y, box.y + box.height)
         self._lines: list[Artist] = []
@@ -101,12 +105,7 @@ class Cells(AxesImage):
     """A picture that is shaded again for each resolution and each view. Dead cells are clear."""
 
     def __init__(
-        self,
-        board: Board,
-        scheme: ColorScheme,
-        coloring: shading.AnyColoring,
-        box: Box,
-        name: str = "",
+        self, board: Board, scheme: ColorScheme, coloring: shading.AnyColoring, box: Box, p: Pattern
     ) -> None:
         palette = shading.palette(scheme.kinds, board.theme.dark) / 255
         super().__init__(
@@ -118,8 +117,9 @@ class Cells(AxesImage):
         )
         self.board = board
         self.scheme = scheme
-        self.name = name
-        self._coloring = coloring
+        self.coloring = coloring
+        self.pattern = p
+        self.description = f"a grid with {captions.caption(p)}"
         self._box = box
         self._shaded_for: object = None
         self.set_clim(-0.5, len(palette) - 0.5)
@@ -149,7 +149,7 @@ class Cells(AxesImage):
         if wanted == self._shaded_for:
             return
         dot_size = max(2, round(_DOT * dpi))
-        squares, covered = raster.shades(self._coloring, part, pixels, dot_size=dot_size)
+        squares, covered = raster.shades(self.coloring, part, pixels, dot_size=dot_size)
         if vector:  # Some viewers blur a small image as they enlarge it.
             times = min(max(1, pixels // squares.shape[1]), _MAX_ENLARGEMENT)
             squares = squares.repeat(times, axis=0).repeat(times, axis=1)

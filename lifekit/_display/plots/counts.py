@@ -1,18 +1,15 @@
 """Each cell's number of live neighbors, written on it as a teacher does on the board."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.backend_bases import RendererBase
-from matplotlib.colors import to_rgb, to_rgba
 from matplotlib.text import Text
 
 from lifekit._base.box import Box, intersection
 from lifekit._base.errors import LimitError, digits
-from lifekit._display import captions, colors, framing
+from lifekit._display import captions, colors, framing, raster
 from lifekit._display.neighbors import neighbor_counts
 from lifekit._display.plots import style
-from lifekit._display.plots.board import Board
+from lifekit._display.plots.board import Cells
 from lifekit._life.pattern import Pattern, rule_of
 
 _SMALLEST_CELL = 12  # points across a cell whose digit is still legible
@@ -29,8 +26,8 @@ class Digit(Text):
         super().draw(renderer)
 
 
-def check_legible(p: Pattern, view: Box, width: float, height: float) -> None:
-    """Refuse a view that has too many cells for digits, in a picture of so many inches."""
+def check_legible(p: Pattern, view: Box, width: float, height: float, option: str) -> None:
+    """Refuse a view with too many cells for digits in so many inches. `option` chooses a part."""
     across = int(width * 72 / _SMALLEST_CELL)
     down = int(height * 72 / _SMALLEST_CELL)
     if view.width <= across and view.height <= down:
@@ -38,8 +35,8 @@ def check_legible(p: Pattern, view: Box, width: float, height: float) -> None:
     part = _part_of(p, min(across, 30), min(down, 20))
     raise LimitError(
         f"This picture is {captions.number(view.width)} by {captions.number(view.height)} cells, "
-        f"and the counts are legible only up to {across} by {down}. Show a part with box=, such "
-        f"as box=Box({', '.join(digits(n, '') for n in part)})."
+        f"and the counts are legible only up to {across} by {down}. Show a part, as with "
+        f"{option}=Box({', '.join(digits(n, '') for n in part)})."
     )
 
 
@@ -54,29 +51,26 @@ def _part_of(p: Pattern, width: int, height: int) -> Box:
     return Box(left, top_row.y - 1, width, height)
 
 
-def write_counts(board: Board, p: Pattern, box: Box, ink: str) -> None:
-    """Write on each cell of the box that is on the grid. The live ones have the color `ink`."""
-    on_grid = intersection(box, rule_of(p).grid(box))
+def write_counts(cells: Cells) -> None:
+    """Write on each cell of the board that is on the grid."""
+    board = cells.board
+    on_grid = intersection(board.box, rule_of(cells.pattern).grid(board.box))
     if on_grid is None:
         return
-    alive, counts = neighbor_counts(p, on_grid)
-    on_live = _legible_on(ink, board.theme.paper)
-    for (row, column), count in np.ndenumerate(counts):
-        look: dict[str, Any]
-        if alive[row, column]:
-            look = {"color": on_live, "weight": "bold"}
+    cells.description += ", and on each cell the number of its live neighbors"
+    alive, counts = neighbor_counts(cells.pattern, on_grid)
+    squares = cells.coloring.squares(on_grid, 0)
+    palette = raster.palette(cells.scheme.kinds, board.theme) / 255
+    for place, count in np.ndenumerate(counts):
+        row, column = place
+        if squares[place]:
+            on_dark = style.is_dark(palette[squares[place]])
+            color = colors.LIGHT.paper if on_dark else colors.DARK.paper
         else:
             # The zeros are faint, so that the eye goes to the cells where something may happen.
-            look = {"color": board.theme.live if count else board.theme.tens}
+            color = board.theme.live if count else board.theme.tens
         x = board.across.place(on_grid.x + column)
         y = board.down.place(on_grid.y + row, _DROP)
-        digit = Digit(x, y, str(count), ha="center", va="center", usetex=False, **look)
-        digit.set_in_layout(False)
+        digit = Digit(x, y, str(count), color=color, ha="center", va="center", usetex=False)
+        digit.set(fontweight="bold" if alive[place] else "normal", in_layout=False)
         board.ax.add_artist(digit)
-
-
-def _legible_on(ink: str, paper: str) -> str:
-    """Return the color for a digit on a live cell, whose ink may let the paper show through."""
-    *opaque, opacity = to_rgba(ink)
-    seen = opacity * np.array(opaque) + (1 - opacity) * np.array(to_rgb(paper))
-    return colors.LIGHT.paper if style.is_dark(tuple(seen)) else colors.DARK.paper

@@ -1,5 +1,7 @@
 """The curves of a history: population, the growth of the bounding box, or any other columns."""
 
+from __future__ import annotations
+
 import itertools
 import math
 import numbers
@@ -16,21 +18,28 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from lifekit._base.errors import PatternError, quoted
 from lifekit._display import captions
-from lifekit._display.plots import figures, lines, style
-from lifekit._display.plots.arguments import check_switch
+from lifekit._display.plots import figures, lines, style, tables
+from lifekit._display.plots.frames import check_switch
 from lifekit._display.plots.ruler import LARGEST_EXPONENT, Ruler, name_axis
-from lifekit._display.plots.tables import Group, Tables, as_columns, as_groups
+from lifekit._display.plots.tables import Group, Tables
 
-_LEGEND_COLUMNS = 4
+_NARROWEST_PANEL = 2.2  # inches
+_LOWEST_WITH_PEAK = 1.5  # In a lower panel, the peak's label would run into the title.
+_LEGEND_SPACING = {"handlelength": 1.5, "handletextpad": 0.5, "columnspacing": 1}
 _MANY_ROWS = 10**5  # From here on, matplotlib takes too long to find the best place for a legend.
 _UNITS = {
     "population": "live cells",
     "area": "area in cells",
-    "density": "share of the bounding box",
     "births": "cells",
     "deaths": "cells",
     "width": "cells",
     "height": "cells",
+}
+# By whether a table's grid is bounded, where that is known.
+_DENSITY_UNITS = {
+    True: "share of the grid",
+    False: "share of the bounding box",
+    None: "share alive",
 }
 
 
@@ -43,6 +52,7 @@ class _Panel(NamedTuple):
 _POPULATION = _Panel("Population", ["population"])
 _SIDES = _Panel("Bounding box", ["width", "height"], first_color=1)
 _AREA = _Panel("Bounding box", ["area"])
+_DENSITY = _Panel("Density", ["density"])
 
 
 def plot_history(
@@ -54,24 +64,31 @@ def plot_history(
 ) -> Figure:
     """Plot a `history` table: population on the left, and the bounding box on the right.
 
-    Give `{label: table}` to compare several; the right side then shows each box's area. A list of
-    tables is an ensemble: faint curves, their median, and a band from the 10th to the 90th
-    percentile. `columns` gives a panel for each column that it names. `ax` is axes of your own:
-    one for each panel, or one for all the columns, which by default is the population alone.
-    `log=True` makes both axes logarithmic, so that a power law is a straight line. It leaves
-    out generation 0 and empty generations, which have no logarithm.
+    On a torus or between walls, the right side is the density. Give `{label: table}` to compare
+    several; the bounding box is then shown by its area. A list of tables is an ensemble: faint
+    curves, their median, and a band from the 10th to the 90th percentile.
+
+    `columns` gives a panel for each column that it names. `ax` is axes of your own: one for each
+    panel, or one for all the columns, which by default is the population alone. `log=True` makes
+    both axes logarithmic, so that a power law is a straight line. It leaves out generation 0 and
+    empty generations, which have no logarithm.
+
+    >>> from lifekit import history
+    >>> figure = plot_history(history("r-pentomino", 1200))
     """
     check_switch("log", log)
     axes = None if ax is None else _as_axes(ax)
     one_axes = axes is not None and len(axes) == 1
     one_table = isinstance(table, pd.DataFrame)
+    groups = tables.as_groups(table)
     if columns is None and not one_axes:
-        groups = as_groups(table, ["population", "width", "height", "area"])
-        panels = [_POPULATION, _SIDES if one_table else _AREA]
+        box = _SIDES if one_table else _AREA
+        panels = [_POPULATION, _DENSITY if tables.are_bounded(groups) == {True} else box]
     else:
-        names = as_columns("population" if columns is None else columns)
-        groups = as_groups(table, names)
+        names = tables.as_columns("population" if columns is None else columns)
         panels = [_panel_of(names)] if one_axes else [_panel_of([name]) for name in names]
+    names = [name for panel in panels for name in panel.columns]
+    groups = [tables.with_columns(group, names) for group in groups]
     if axes and len(axes) != len(panels):
         raise PatternError(
             f"ax has {len(axes)} Axes, but the plot has {len(panels)} panels. "
@@ -80,8 +97,7 @@ def plot_history(
 
     own_figure = axes is None
     if axes is None:
-        legend_rows = 0 if one_table else math.ceil(len(groups) / _LEGEND_COLUMNS)
-        axes = _new_axes(len(panels), legend_rows)
+        axes = _new_axes(len(panels), 0 if one_table else math.ceil(len(groups) / 4))
     rows = sum(len(each) for group in groups for each in group.tables)
     legend_place = "best" if rows < _MANY_ROWS else "upper left"
     for each, panel in zip(axes, panels, strict=True):
@@ -89,9 +105,16 @@ def plot_history(
         # The runs have the same colors in every panel, so one legend names them for all.
         names_the_runs = not one_table and panel is panels[0]
         if names_the_runs and own_figure:
-            style.legend(each.figure, entries, loc="outside lower center", ncols=_LEGEND_COLUMNS)
+            points = style.size(12, "legend.fontsize", each)
+            widths = style.entry_inches(entries.values(), points, sum(_LEGEND_SPACING.values()))
+            _, across = style.legend_shape(widths, each.figure.figure.get_figwidth())
+            place = {"loc": "outside lower center", "ncols": across}
+            style.legend(each.figure, entries, **place, **_LEGEND_SPACING)
         elif names_the_runs or len(panel.columns) > 1:
             style.legend(each, entries, 12 if own_figure else 10, loc=legend_place)
+    if own_figure and axes[0].get_gridspec().ncols == 1:  # They can share the generations.
+        for each in axes:
+            each.label_outer()
     return figures.shown_once(axes[0].figure.figure)
 
 
@@ -114,21 +137,23 @@ def _as_axes(ax: Any) -> list[Axes]:
 
 
 def _new_axes(count: int, legend_rows: int) -> list[Axes]:
+    size = style.setting("figure.figsize", None)
     across = 3 if count == 3 or count > 4 else min(count, 2)
+    if size:
+        across = min(across, max(1, int(size[0] / _NARROWEST_PANEL)))
     down = math.ceil(count / across)
     height = (3.8 if down == 1 else 3.1 * down) + 0.3 * legend_rows
-    figure = figures.new_figure(7 if count == 1 else 10, height)
+    figure = figures.new_figure(*(size or (7 if count == 1 else 10, height)))
     return [figure.add_subplot(down, across, i + 1) for i in range(count)]
 
 
 def _plot(ax: Axes, panel: _Panel, groups: list[Group], log: bool) -> dict[Any, str]:
     """Draw one panel, and return the entries of its legend."""
     theme = style.theme(ax.get_facecolor())
-    tables = [table for group in groups for table in group.tables]
-    units = {_UNITS.get(name, "") for name in panel.columns}
-    unit = units.pop() if len(units) == 1 else ""
-    across = _scale(ax.xaxis, "generation", [table.index for table in tables], log)
-    up = _scale(ax.yaxis, unit, [table[name] for table in tables for name in panel.columns], log)
+    every = [table for group in groups for table in group.tables]
+    across = _scale(ax.xaxis, "generation", [table.index for table in every], log)
+    values = [table[name] for table in every for name in panel.columns]
+    up = _scale(ax.yaxis, _unit(panel, groups), values, log)
 
     entries: dict[Any, str] = {}
     # Curves that an earlier call drew on these axes keep their colors to themselves.
@@ -136,29 +161,56 @@ def _plot(ax: Axes, panel: _Panel, groups: list[Group], log: bool) -> dict[Any, 
     for i, (group, name) in enumerate(itertools.product(groups, panel.columns), earlier):
         label = captions.one_line(_curve_label(group, name, panel))
         look = {
-            "label": label,
+            "label": style.literal(label),
             "color": theme.series[(panel.first_color + i) % len(theme.series)],
             "linestyle": style.dashes(i),
-            "linewidth": style.setting("lines.linewidth", 1.8),
+            "linewidth": style.setting("lines.linewidth", 1 if style.is_small(ax) else 1.8),
         }
         runs = [(across(table.index), up(table[name])) for table in group.tables]
         if not group.ensemble:
-            entries[lines.curve(ax, *runs[0], **look)] = label
+            line = lines.curve(ax, *runs[0], **look)
+            entries[line] = label
         elif len(groups) * len(panel.columns) > 1:
-            median, band = lines.ensemble(ax, runs, look["color"], **look)
-            entries[band, median] = f"{label} (median of {len(runs):,})"
+            line, band = lines.ensemble(ax, runs, look["color"], **look)
+            entries[band, line] = f"{label} (median of {len(runs):,})"
         else:
-            median, band = lines.ensemble(ax, runs, theme.muted, **look)
+            line, band = lines.ensemble(ax, runs, theme.muted, **look)
             run = Line2D([], [], color=theme.muted, linewidth=0.6, alpha=0.5)
             count = "1 run" if len(runs) == 1 else f"{len(runs):,} runs"
-            entries = {run: count, median: "median", band: "10th to 90th percentile"}
+            entries = {run: count, line: "median", band: "10th to 90th percentile"}
+        line.description = _description(group, name, label)
 
     _set_limits(ax, log)
     if len(ax.lines) == 1 and panel.columns == ["population"] and not log:
-        _mark_peak(ax, tables[0]["population"])
-    ax.set_title(panel.title, **style.title(panel.title, 14, weight="bold"))
+        _mark_peak(ax, every[0]["population"])
+    style.title(ax, panel.title, 14, weight="bold")
     style.chart(ax)
     return entries
+
+
+def _unit(panel: _Panel, groups: list[Group]) -> str:
+    """Return the label of the y axis: the columns' unit if they share one, and else their names."""
+    bounded, *mixed = tables.are_bounded(groups)
+    known = _UNITS | {"density": _DENSITY_UNITS[None if mixed else bounded]}
+    units = dict.fromkeys(known.get(name, str(name)) for name in panel.columns)
+    return captions.one_line(", ".join(units))
+
+
+def _description(group: Group, column: Any, label: str) -> str:
+    """Say how a curve goes, for those who can't see it."""
+    first, last = map(_number, _extremes([table.index for table in group.tables]))
+    low, high = map(_number, _extremes([table[column] for table in group.tables]))
+    course = f"over generations {first} to {last}, between {low} and {high}"
+    if group.ensemble:
+        return f"{len(group.tables):,} curves of {label} and their median {course}"
+    end, _ = _extremes([group.tables[0][column].dropna().tail(1)])
+    return f"a curve of {label} {course}, ending at {_number(end)}"
+
+
+def _number(n: float) -> str:
+    return (
+        captions.number(n) if isinstance(n, int) else f"{n:,.0f}" if abs(n) >= 1000 else f"{n:.3g}"
+    )
 
 
 def _curve_label(group: Group, column: Any, panel: _Panel) -> str:
@@ -179,11 +231,15 @@ def _set_limits(ax: Axes, log: bool) -> None:
     ax.autoscale_view()
 
 
-def _mark_peak(ax: Axes, population: "pd.Series[Any]") -> None:
+def _mark_peak(ax: Axes, population: pd.Series[Any]) -> None:
     """Label the highest row, if the population rises to it just once and falls again."""
     rows = np.flatnonzero((population == population.max()).to_numpy(bool, na_value=False))
     row = rows[0] if len(rows) == 1 else None
-    if row is None or not 0 < row < len(population) * 0.9:
+    if (
+        row is None
+        or figures.inches(ax)[1] < _LOWEST_WITH_PEAK
+        or not 0 < row < len(population) * 0.9
+    ):
         return
     peak = population.iloc[row]
     if peak != int(peak):  # A mean of several runs has no peak that counts cells.
@@ -191,8 +247,8 @@ def _mark_peak(ax: Axes, population: "pd.Series[Any]") -> None:
     text = f"{captions.number(int(peak))} at {captions.number(int(population.index[row]))}"
     xs, ys = map(np.asarray, ax.lines[0].get_data())
     near_the_axis = row < len(population) * 0.15
-    look = style.text(text, 11, ha="left" if near_the_axis else "center")
-    ax.annotate(text, (xs[row], ys[row]), (0, 4), textcoords="offset points", **look)
+    note = ax.annotate("", (xs[row], ys[row]), (0, 4), textcoords="offset points")
+    style.write(note, text, 11, ha="left" if near_the_axis else "center")
 
 
 def _scale(axis: Axis, name: str, columns: list[Any], log: bool) -> Callable[[Any], lines.Numbers]:

@@ -9,6 +9,7 @@ A *frame* is what one picture shows: a pattern, or a dict from cells to states. 
     [frame, ...], without       any other iterable                 the user's own frames
 """
 
+import numbers
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set, Sized
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from enum import Enum
 from functools import reduce
 from itertools import chain, islice
 from operator import or_
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, NamedTuple, TypeGuard, cast
 
 import numpy as np
 
@@ -31,8 +32,11 @@ from lifekit._life.pattern import Pattern, store_of
 from lifekit._life.storage import Store
 
 FrameLike = PatternLike | Mapping[Cell, Any]
+Frames = FrameLike | Iterable[FrameLike]  # a pattern to run, or the frames themselves
+Collection = Iterable[FrameLike] | Mapping[Any, FrameLike]
 States = dict[Hashable, Store]  # the cells of each state that has any
 
+MAX_COLLECTION = 200  # patterns in a gallery or a worksheet
 MAX_STATES = 12  # There are no more colors that can be told apart.
 
 _EMPTY = {0, None}  # False equals 0. As in other Life programs, state 0 is the background.
@@ -77,7 +81,8 @@ def _frame_of_states(given: Mapping[Any, Any]) -> Frame:
 
     patterns: dict[Hashable, Pattern] = {}
     for state, cells in cells_by_state.items():
-        if isinstance(state, Pattern) or state != state:  # Only NaN differs from itself.
+        # A missing value isn't equal to itself: NaN says False, and pandas's NA says NA.
+        if isinstance(state, Pattern) or str(state == state) != "True":
             raise _not_a_state(cells[0], state)
         if state is True or state is np.True_:
             patterns[ALIVE] = Pattern(cells)
@@ -90,7 +95,8 @@ def _frame_of_states(given: Mapping[Any, Any]) -> Frame:
 def _not_a_state(cell: Any, state: Any) -> PatternError:
     return PatternError(
         f"The key {quoted(cell)} is a cell, so its value must be a state, such as a number or a "
-        f"word, not {quoted(state)}. To label patterns, use text as the keys."
+        f"word, not {quoted(state)}. An empty cell is 0 or None. To label patterns, use text as "
+        "the keys."
     )
 
 
@@ -101,6 +107,11 @@ def check_state_count(count: int) -> None:
             f"can't be told apart. Group them, as with min(state, {MAX_STATES}), or draw numbers "
             "with matplotlib's imshow."
         )
+
+
+def check_switch(name: str, value: Any) -> None:
+    if not isinstance(value, numbers.Real | np.bool_) or value not in (True, False):
+        raise PatternError(f"{name} is True or False, not {quoted(value)}.")
 
 
 def is_labeled(given: Any) -> TypeGuard[Mapping[Any, Any]]:
@@ -199,6 +210,50 @@ def _peek(items: Iterable[Any]) -> tuple[list[Any], Iterator[Any]]:
     rest = iter(items)
     first = list(islice(rest, 1))
     return first, chain(first, rest)
+
+
+# A collection of patterns
+
+
+def as_collection(given: Any, function: str) -> list[tuple[str | None, Frame]]:
+    """Check a list or `{label: p}` for a function, and return each frame after its label."""
+    if hasattr(given, "columns"):
+        raise PatternError(
+            f"{function} takes patterns, not a table. Give a column of names, such as "
+            'table["name"], or the index of a part of the catalog.'
+        )
+    labeled = _has_labels(given)
+    items = []
+    if isinstance(given, Iterable) and not isinstance(given, Pattern | str):
+        pairs = cast(Any, given).items() if labeled else enumerate(given)
+        items = list(islice(pairs, MAX_COLLECTION + 1))
+        if not items:
+            raise PatternError(f"There are no patterns in {quoted(given)}. Give at least one.")
+    if not items or is_cell(items[0][1]):
+        raise PatternError(
+            f'{function} takes a list of patterns, such as ["block", "glider"], or '
+            f"{{label: pattern}}, not {quoted(given)}. Put one pattern in a list, or use show."
+        )
+    if len(items) > MAX_COLLECTION:
+        raise LimitError(
+            f"That is more than the limit of {MAX_COLLECTION} patterns in a {function}. "
+            "Make several, each of a part."
+        )
+    collection = []
+    for key, p in items:
+        with blaming(quoted(key) if labeled else f"Item {key}"):
+            collection.append((captions.one_line(key) if labeled else None, as_frame(p)))
+    return collection
+
+
+def _has_labels(given: Any) -> bool:
+    """Whether this is a dict, or a pandas Series whose index does more than number the rows."""
+    if isinstance(given, Mapping) or not hasattr(given, "items"):
+        return isinstance(given, Mapping)
+    return given.index.name is not None or given.index.dtype.kind != "i"
+
+
+# What they share
 
 
 @contextmanager

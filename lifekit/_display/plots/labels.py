@@ -16,7 +16,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection
-from matplotlib.text import Annotation
+from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 
@@ -54,30 +54,27 @@ class Labels(Artist):
         named = [(each.label, each.box) for each in objects]
         counts = Counter(name for name, _ in named)
         named.sort(key=lambda pair: counts[pair[0]])
+        commonest = ", ".join(
+            f"{name} ({count})" for name, count in counts.most_common(FEW_OBJECTS)
+        )
+        self.description = f"its labels include {commonest}"
         self._boxes = [box for _, box in named]
         self._texts = [self._new_text(name) for name, _ in named[:MAX_LABELS]]
         self._note = ax.annotate("", (1, 0), (0, -style.size(22)), "axes fraction", "offset points")
-        self._note.set(**style.label("", 9), ha="right", va="top", in_layout=False)
+        style.write(self._note, "", 9, color=board.theme.muted, ha="right", va="top")
+        self._note.set_in_layout(False)
         self._lines = LineCollection([], transform=IdentityTransform(), linewidth=0.6)
         self._lines.set(color=board.theme.edge, figure=ax.figure, clip_box=ax.bbox)
         self._laid_out_for: object = None
         ax.add_artist(self).set_in_layout(False)
 
-    def _new_text(self, name: str) -> Annotation:
-        words = captions.one_line(name, 36)
+    def _new_text(self, name: str) -> Text:
         theme = self.board.theme
-        look = style.text(
-            words,
-            11 if len(self._boxes) <= FEW_OBJECTS else 9,
-            color=theme.live,
-            bbox={"facecolor": theme.paper, "alpha": 0.85, "linewidth": 0, "pad": 0.5},
-            ha="center",
-            va="center",
-            in_layout=False,
-        )
-        return self.board.ax.annotate(
-            words, (0, 0), (0, 0), "axes fraction", "offset points", **look
-        )
+        text = self.board.ax.annotate("", (0, 0), (0, 0), "axes fraction", "offset points")
+        text.set(ha="center", va="center", in_layout=False)
+        text.set_bbox({"facecolor": theme.paper, "alpha": 0.85, "linewidth": 0, "pad": 0.5})
+        points = 11 if len(self._boxes) <= FEW_OBJECTS else 9
+        return style.write(text, captions.one_line(name, 36), points, color=theme.live)
 
     def draw(self, renderer: RendererBase) -> None:
         ax = self.board.ax

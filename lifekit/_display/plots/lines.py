@@ -25,6 +25,8 @@ _STRIPS = 2000  # across the axes, at least
 class Curve(Line2D):
     """A line that holds every row, and draws only as many as can be seen in the present view."""
 
+    description = ""
+
     def _rows_to_thin(self) -> tuple[Numbers, Numbers] | None:
         """Return the xs and ys if they are many, are plain numbers, and run from left to right."""
         xs, ys = np.asarray(self.get_xdata()), np.asarray(self.get_ydata())

@@ -1,9 +1,10 @@
 """`filmstrip` and `gallery`: small pictures in a grid, each with a title and a caption."""
 
+from __future__ import annotations
+
 import math
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, cast
 
 from matplotlib.figure import Figure
@@ -12,25 +13,29 @@ from matplotlib.typing import ColorType
 from lifekit._analysis.identify import identify
 from lifekit._base.arguments import Generations, StepFunction, as_generations
 from lifekit._base.box import Box
-from lifekit._base.errors import LimitError, PatternError, quoted
+from lifekit._base.errors import PatternError
 from lifekit._base.limits import MAX_FILMSTRIP_FRAMES
+from lifekit._base.numbers import at_least
 from lifekit._display import captions, framing, shading
+from lifekit._display.framing import View
 from lifekit._display.plots import figures, frames, style
 from lifekit._display.plots.board import Board, Cells, inches_for
-from lifekit._display.plots.frames import Frame, FrameLike, Numbering
+from lifekit._display.plots.counts import check_legible, write_counts
+from lifekit._display.plots.frames import Collection, Frame, Frames, Numbering
 from lifekit._display.plots.scheme import ColorScheme
 from lifekit._io import catalog
 from lifekit._life.pattern import Pattern, rule_of
 
-MAX_GALLERY_PICTURES = 200
-
 # These lengths are in inches. A slot is the width that one panel has, with the gap beside it.
-_PAGE = 10  # the width of a notebook
+_NOTEBOOK = (10, 6.4)  # its width, and the height of a picture that is seen without scrolling
 _GAP = 0.15
+_NARROWEST_SLOT = 1
 _WIDEST_SLOT = 3.4
 _WIDEST_SLOT_OF_FEW_CELLS = 2.4
-_TALLEST_PANEL = 3
+_TALLEST_PANEL = 3  # unless its cells would be too small for a digit
 _LEGIBLE_CELL = 0.03  # about three pixels
+_CELL_TO_COPY = 0.12
+_CELL_WITH_DIGIT = 0.22
 _LEGEND_POINTS = 11
 
 _GALLERY_SIDE = 13  # cells across, up to which the pictures of a gallery share one scale
@@ -44,11 +49,13 @@ class _Panel(NamedTuple):
 
 
 def filmstrip(
-    p: FrameLike | Iterable[FrameLike],
+    p: Frames,
     generations: Generations | None = None,
     *,
     using: StepFunction | None = None,
     color: ColorType | None = None,
+    view: View = "fit",
+    counts: bool = False,
 ) -> Figure:
     """Draw generations side by side, and return the matplotlib figure.
 
@@ -56,8 +63,12 @@ def filmstrip(
     Without it, `p` is a list or a generator of frames, each of them whatever `show` takes.
 
     The frames show the same cells, so that movement is plain, unless that would make some too
-    small to read. Then a frame's caption says that its view has moved or is zoomed out. `color`
-    is a matplotlib color, or "changes", "age" or "trail", which compare the frames shown.
+    small to read. Then a frame's caption says that its view has moved or is zoomed out. `view` may
+    instead be "follow", to travel with a spaceship, or a `Box`, whose cells are drawn large enough
+    to copy if the page allows. `counts=True` writes on each cell how many live neighbors it has.
+    `color` is a matplotlib color, or "changes", "age" or "trail", which compare the frames shown.
+
+    >>> figure = filmstrip("glider", 4, color="changes", counts=True)
     """
     if frames.is_labeled(p):
         raise PatternError(
@@ -67,18 +78,30 @@ def filmstrip(
     most = MAX_FILMSTRIP_FRAMES
     chosen = None if generations is None else as_generations(generations, most, "frames")
     color = shading.as_color(color)
+    view = framing.as_view(view)
     strip = list(frames.each_frame(p, chosen, using, most))
     numbering = Numbering.of(chosen, len(strip))
     scheme = ColorScheme(color, _states_in(strip), numbering.is_sampled)
+    scheme.check_switches(counts=counts)
 
-    subjects = framing.with_past([framing.subject(frame.pattern) for frame in strip], color)
-    widest_panel = min(_PAGE / _columns(len(strip), 6), _WIDEST_SLOT) - _GAP
-    views = framing.strip_views(subjects, round(widest_panel / _LEGIBLE_CELL))
-    if views[0].width > 2 * views[0].height:
-        columns = _columns(len(strip), 3)
+    subjects = [framing.subject(frame.pattern, view) for frame in strip]
+    if view == "fit":
+        widest_panel = min(_page() / _columns(len(strip), 6), _WIDEST_SLOT) - _GAP
+        legible_side = round(widest_panel / _LEGIBLE_CELL)
+        views = framing.strip_views(framing.with_past(subjects, color), legible_side)
     else:
-        columns = _columns(len(strip), 6 if len(strip) <= 36 else 10)
-    slot = _slot(columns, views)
+        views = framing.views(subjects, view)
+    widest = max(views, key=framing.side)
+    room = (_page() - _GAP, _NOTEBOOK[1])
+    if counts:
+        check_legible(strip[0].pattern, widest, *room, "view")
+    needed = 0.0  # the width of a slot whose cells are large enough
+    if counts or (isinstance(view, Box) and framing.side(view) <= room[0] / _CELL_TO_COPY):
+        cell = _CELL_WITH_DIGIT if counts else _CELL_TO_COPY
+        needed = inches_for(widest, *room, cell)[0] + _GAP
+    usual = 3 if widest.width > 2 * widest.height else 6 if len(strip) <= 36 else 10
+    columns = _columns(len(strip), usual, needed)
+    slot = max(_slot(columns, views), needed)
 
     word = numbering.word
     if numbering.numbers[-1] >= 10**4 and slot <= 2.4:
@@ -86,7 +109,10 @@ def filmstrip(
     titles = [f"{word} {captions.number(n, 7)}" for n in numbering.numbers]
     panels = list(map(_Panel, strip, views, titles, _strip_captions(strip, views)))
     name = frames.common_name(frame.pattern.name for frame in strip)
-    return _draw(panels, scheme, columns, slot, name)
+    figure = _draw(panels, scheme, columns, slot, name)
+    for ax in figure.axes if counts else []:
+        write_counts(cast(Cells, ax.images[0]))
+    return figure
 
 
 def _strip_captions(strip: Sequence[Frame], views: Sequence[Box]) -> list[str]:
@@ -108,81 +134,47 @@ def _strip_captions(strip: Sequence[Frame], views: Sequence[Box]) -> list[str]:
     return result
 
 
-def gallery(patterns: Iterable[FrameLike] | Mapping[Any, FrameLike] | None = None) -> Figure:
+def gallery(patterns: Collection | None = None, *, columns: int | None = None) -> Figure:
     """Draw patterns in a grid, each with its title and its size, and return the matplotlib figure.
 
     `patterns` is a list, titled by the patterns' own names or those from `identify`, or it is
     `{label: pattern}`. Without it, the gallery is the whole catalog. Small patterns share one
-    scale, and each larger one fills its picture.
-    """
-    titles, pictures = _titled_frames(patterns)
-    scheme = ColorScheme(None, _states_in(pictures))
-    views = framing.one_scale([framing.subject(each.pattern) for each in pictures], _GALLERY_SIDE)
-    columns = _columns(len(pictures), 6 if len(pictures) <= 36 else 8)
-    slot = _slot(columns, views)
+    scale, and each larger one fills its picture. `columns` is how many pictures share the width of
+    the page, so with fewer they are larger.
 
-    letters = int(slot * 72 / (0.6 * _font(slot)))  # that fit across a slot
+    >>> figure = gallery(["gosper-glider-gun", "eater-1"], columns=1)
+    """
+    if patterns is None:
+        patterns = [entry.pattern for entry in catalog.entries()]
+    labels, pictures = zip(*frames.as_collection(patterns, "gallery"), strict=True)
+    scheme = ColorScheme(None, _states_in(pictures))
+    subjects = [framing.subject(each.pattern) for each in pictures]
+    views = framing.one_scale(subjects, _GALLERY_SIDE)
+    if columns is None:
+        columns = _columns(len(pictures), 6 if len(pictures) <= 36 else 8)
+        slot = _slot(columns, views)
+    else:
+        columns = min(at_least(1, columns, "columns"), len(pictures))
+        slot = max(_page() / columns, _NARROWEST_SLOT)
+        # In so much room, a square around a large, wide pattern would be mostly empty.
+        views = [
+            framing.around(subject) if view.width > _GALLERY_SIDE else view
+            for view, subject in zip(views, subjects, strict=True)
+        ]
+
+    letters = int(slot * 72 / (style.LETTER * _font(slot)))  # that fit across a slot
     panels = []
-    for frame, view, title in zip(pictures, views, titles, strict=True):
+    for index, (label, frame, view) in enumerate(zip(labels, pictures, views, strict=True)):
+        title = _name_of(frame) or f"Item {index}" if label is None else label
         caption = _gallery_caption(frame.pattern, title, letters)
         panels.append(_Panel(frame, view, _wrapped(title, letters), caption))
     return _draw(panels, scheme, columns, slot, "")
 
 
-def _titled_frames(patterns: Any) -> tuple[list[str], list[Frame]]:
-    """Check the argument of `gallery`, and return its titles and its frames."""
-    if patterns is None:
-        patterns = [entry.pattern for entry in catalog.entries()]
-    if hasattr(patterns, "columns"):
-        raise PatternError(
-            'gallery takes patterns, not a table. Give a column of names, such as table["name"], '
-            "or the index of a part of the catalog."
-        )
-    if isinstance(patterns, Pattern | str) or not isinstance(patterns, Iterable):
-        raise _not_patterns(patterns)
-    labeled = _has_labels(patterns)
-    items = cast(Any, patterns).items() if labeled else enumerate(patterns)
-    given = list(islice(items, MAX_GALLERY_PICTURES + 1))
-    if not given:
-        raise PatternError("There are no patterns to show. For the whole catalog, use gallery().")
-    if frames.is_cell(given[0][1]):
-        raise _not_patterns(patterns)
-    if len(given) > MAX_GALLERY_PICTURES:
-        raise LimitError(
-            f"That is more than the limit of {MAX_GALLERY_PICTURES} pictures in a gallery. "
-            "Make several, each of a part."
-        )
-    titles = []
-    pictures = []
-    for key, p in given:
-        called = quoted(key) if labeled else f"Item {key}"
-        with frames.blaming(called):
-            frame = frames.as_frame(p)
-        titles.append(captions.one_line(key if labeled else _name_of(frame) or called))
-        pictures.append(frame)
-    return titles, pictures
-
-
-def _name_of(frame: Frame) -> str | None:
+def _name_of(frame: Frame) -> str:
     if frame.states.keys() - {frames.ALIVE}:  # Cells with states aren't an object of Life.
-        return None
-    return frame.pattern.name or identify(frame.pattern)
-
-
-def _has_labels(patterns: Any) -> bool:
-    """Whether this is a dict, or a pandas Series whose index does more than number the rows."""
-    if isinstance(patterns, Mapping):
-        return True
-    if not hasattr(patterns, "items"):
-        return False
-    return patterns.index.name is not None or patterns.index.dtype.kind != "i"
-
-
-def _not_patterns(given: Any) -> PatternError:
-    return PatternError(
-        'gallery takes a list of patterns, such as ["block", "glider"], or {label: pattern}, '
-        f"not {quoted(given)}. For one pattern, use show."
-    )
+        return ""
+    return captions.one_line(frame.pattern.name or identify(frame.pattern) or "")
 
 
 def _gallery_caption(p: Pattern, title: str, letters: int) -> str:
@@ -208,15 +200,22 @@ def _states_in(pictures: Iterable[Frame]) -> list[Any]:
     return [state for frame in pictures for state in frame.states]
 
 
-def _columns(count: int, most: int) -> int:
-    """Return how many panels go in a row. A few rows are made equally long."""
+def _page() -> float:
+    """Return the inches that a row of panels may take."""
+    width: float = style.setting("figure.figsize", _NOTEBOOK)[0]
+    return width
+
+
+def _columns(count: int, most: int, slot: float = 0) -> int:
+    """Return how many panels go in a row, with at least `slot` each. A few rows are made equal."""
+    most = max(1, min(most, int(_page() / max(slot, _NARROWEST_SLOT))))
     rows = math.ceil(count / most)
     return most if rows > 3 else math.ceil(count / rows)
 
 
 def _slot(columns: int, views: Sequence[Box]) -> float:
     few_cells = max(map(framing.side, views)) <= framing.SMALL_SIDE
-    return min(_PAGE / columns, _WIDEST_SLOT_OF_FEW_CELLS if few_cells else _WIDEST_SLOT)
+    return min(_page() / columns, _WIDEST_SLOT_OF_FEW_CELLS if few_cells else _WIDEST_SLOT)
 
 
 def _font(slot: float) -> int:
@@ -233,33 +232,35 @@ def _words_height(row: Sequence[_Panel], font: int) -> float:
     return 0.35 + (title_lines + caption_lines) * 1.2 * font / 72
 
 
+def _inches(view: Box, slot: float) -> tuple[float, float]:
+    """Return the width and the height of a panel."""
+    _, with_digits = inches_for(view, *_NOTEBOOK, _CELL_WITH_DIGIT)
+    return inches_for(view, slot - _GAP, max(_TALLEST_PANEL, with_digits))
+
+
 def _draw(
     panels: Sequence[_Panel], scheme: ColorScheme, columns: int, slot: float, heading: str
 ) -> Figure:
-    """Draw panels whose views have the same proportions."""
-    rows = math.ceil(len(panels) / columns)
+    rows = [panels[start : start + columns] for start in range(0, len(panels), columns)]
     font = _font(slot)
-    width, height = inches_for(panels[0].view, slot - _GAP, _TALLEST_PANEL)
-    figure_width = columns * max(width + _GAP, min(slot, 1.6))
-    if scheme.has_legend:
-        figure_width = max(figure_width, 5)
-    legend_points = style.size(_LEGEND_POINTS, "legend.fontsize")
-    legend_rows, legend_columns = scheme.legend_shape(legend_points, figure_width)
+    heights = [max(_inches(panel.view, slot)[1] for panel in row) for row in rows]
+    widest = max(_inches(panel.view, slot)[0] for panel in panels)
+    ours = max(columns * max(widest + _GAP, min(slot, 1.6)), 5 if scheme.has_legend else 0)
+    figure_width, _ = style.setting("figure.figsize", (ours, None))
 
-    figure_height = 0.35 * legend_rows + (0.35 if heading else 0)
-    for start in range(0, len(panels), columns):
-        figure_height += height + _words_height(panels[start : start + columns], font)
-
-    figure = figures.new_figure(figure_width, figure_height)
+    entries = scheme.entry_inches(style.size(_LEGEND_POINTS, "legend.fontsize"))
+    legend_rows, legend_columns = style.legend_shape(entries, figure_width)
+    words = 0.35 * (legend_rows + bool(heading)) + sum(_words_height(row, font) for row in rows)
+    figure = figures.new_figure(figure_width, sum(heights) + words)
     if heading:
-        figure.suptitle(heading, **style.text(heading, 14, weight="bold"))
+        style.write(figure.suptitle(""), heading, 14, weight="bold")
     scheme.add_legend(figure, _LEGEND_POINTS, legend_columns, loc="outside lower center")
-    grid = figure.add_gridspec(rows, columns)
+    grid = figure.add_gridspec(len(rows), columns, height_ratios=heights)
     colorings = scheme.colorings(panel.frame.states for panel in panels)
     for index, (panel, coloring) in enumerate(zip(panels, colorings, strict=True)):
         ax = figure.add_subplot(grid[index], xticks=[], yticks=[])
-        board = Board(ax, panel.view, rule_of(panel.frame.pattern), width)
-        Cells(board, scheme, coloring, panel.view)
-        ax.set_title(panel.title, **style.title(panel.title, font, fontsize=font))
-        ax.set_xlabel(panel.caption, **style.label(panel.caption, font, fontsize=font - 2))
+        board = Board(ax, panel.view, rule_of(panel.frame.pattern), _inches(panel.view, slot)[0])
+        Cells(board, scheme, coloring, panel.view, panel.frame.pattern)
+        style.title(ax, panel.title, font, fontsize=font)
+        style.label(ax.xaxis, panel.caption, font, fontsize=max(font - 2, 7))
     return figure

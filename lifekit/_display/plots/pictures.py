@@ -1,5 +1,7 @@
 """`show`: one frame on matplotlib axes."""
 
+from __future__ import annotations
+
 from matplotlib.axes import Axes
 from matplotlib.typing import ColorType
 
@@ -8,7 +10,6 @@ from lifekit._base.box import Box, padded, union
 from lifekit._base.errors import PatternError, quoted
 from lifekit._display import captions, framing, shading
 from lifekit._display.plots import figures, style
-from lifekit._display.plots.arguments import check_switch
 from lifekit._display.plots.board import Board, Cells, inches_for
 from lifekit._display.plots.counts import Digit, check_legible, write_counts
 from lifekit._display.plots.frames import FrameLike, as_frame
@@ -21,6 +22,7 @@ _USUAL_ROOM = (8.0, 4.6)
 _LARGE_ROOM = (9.0, 6.4)
 _LARGEST_CELL = 0.45  # inches
 _LARGEST_CELL_WITH_DIGIT = 0.6
+_SHARE_FOR_CELLS = 0.8  # of each side of a figure whose size the style sets
 _NARROW = 3  # inches. Axes that are no wider are one of many, and get fewer words.
 _LEGEND_POINTS = 12
 
@@ -43,10 +45,14 @@ def show(
 
     `{(x, y): state}` is drawn in a color for each state, with a legend. Cells whose state is 0,
     False or None are left empty.
+
+    >>> ax = show("glider", counts=True)
+    >>> ax.figure.savefig("glider.png")
     """
     pattern, states = as_frame(p)
     scheme = ColorScheme(shading.as_color(color), states)
-    _check_options(scheme, ax, labels, counts)
+    scheme.check_switches(labels=labels, counts=counts)
+    _check_options(scheme, ax)
 
     below = [image for image in ax.images if isinstance(image, Cells)] if ax else []
     colored = any(each.color for each in [scheme, *(image.scheme for image in below)])
@@ -58,45 +64,39 @@ def show(
         view = box = framing.through(framing.as_window(box))
     objects = objects_in(pattern, box) if labels else []
 
-    if ax is None:
-        room = _LARGE_ROOM if counts or len(objects) > FEW_OBJECTS else _USUAL_ROOM
-        width, height = inches_for(
-            view, *room, _LARGEST_CELL_WITH_DIGIT if counts else _LARGEST_CELL
-        )
-    else:
+    if ax is not None:
         room = figures.inches(ax)
-        width, height = inches_for(view, *room)
+    elif size := style.setting("figure.figsize", None):
+        room = (_SHARE_FOR_CELLS * size[0], _SHARE_FOR_CELLS * size[1])
+    else:
+        room = _LARGE_ROOM if counts or len(objects) > FEW_OBJECTS else _USUAL_ROOM
     if counts:
-        check_legible(pattern, view, *room)
+        check_legible(pattern, view, *room, "box")
+    cell = _LARGEST_CELL_WITH_DIGIT if counts else _LARGEST_CELL
+    width, height = inches_for(view, *room, cell) if ax is None else inches_for(view, *room)
     ax = ax or _new_axes(pattern, scheme, width, height)
 
     board = _new_board(ax, view, pattern, width)
     (coloring,) = scheme.colorings([states])
-    Cells(board, scheme, coloring, box, _name(pattern))
+    cells = Cells(board, scheme, coloring, box, pattern)
     if objects:
         Labels(board, objects)
     if counts:
-        write_counts(board, pattern, view, scheme.kinds[0].ink(board.theme.dark))
+        write_counts(cells)
     scheme.add_legend(ax, _LEGEND_POINTS, 1, loc="upper left", bbox_to_anchor=(1, 1), borderpad=0)
     _mark_axes(board, width, height)
     _add_title(ax, pattern, overlaid)
+    figures.shown_once(ax.figure.figure)
     return ax
 
 
-def _check_options(scheme: ColorScheme, ax: Axes | None, labels: bool, counts: bool) -> None:
+def _check_options(scheme: ColorScheme, ax: Axes | None) -> None:
     if scheme.color in shading.OVER_TIME:
         raise PatternError(
             f'color="{scheme.color}" compares generations, and show draws only one. Use '
             f'filmstrip(p, 4, color="{scheme.color}"), animate or explore, or a color such as '
             '"crimson".'
         )
-    for name, value in [("labels", labels), ("counts", counts)]:
-        check_switch(name, value)
-        if value and scheme.has_states:
-            raise PatternError(
-                f"{name}=True is for live cells under a rule, not for states. Give the cells of "
-                "one state: {cell for cell in grid if grid[cell] == state}."
-            )
     if ax is not None and not isinstance(ax, Axes):
         raise PatternError(
             f"ax must be one matplotlib Axes, not {quoted(ax)}. "
@@ -125,10 +125,11 @@ def _new_axes(p: Pattern, scheme: ColorScheme, width: float, height: float) -> A
     entries = scheme.entry_inches(points)
     legend_width = max(entries, default=0)
     legend_height = len(entries) * 1.6 * points / 72
-    return figures.new_axes(
-        max(max(width + style.size(1.1), title) + legend_width, 4.4),
+    ours = (
+        max(max(width + style.size(1.1), title) + legend_width, style.NARROWEST),
         max(height, legend_height) + style.size(1.2),
     )
+    return figures.new_axes(*style.setting("figure.figsize", ours))
 
 
 def _new_board(ax: Axes, view: Box, p: Pattern, inches: float) -> Board:
@@ -145,26 +146,23 @@ def _new_board(ax: Axes, view: Box, p: Pattern, inches: float) -> Board:
 
 def _mark_axes(board: Board, width: float, height: float) -> None:
     ax = board.ax
-    board.across.mark(ax.xaxis, "x", width)
-    board.down.mark(ax.yaxis, "y", height)
-    if ax.get_ylabel() == "y":
-        ax.set_ylabel("y", rotation=0, va="center", labelpad=9)
+    across, down = ("", "") if _is_narrow(ax) and board.across.plain and board.down.plain else "xy"
+    board.across.mark(ax.xaxis, across, width)
+    board.down.mark(ax.yaxis, down, height)
     if _is_narrow(ax):
-        ax.tick_params(labelsize=style.size(9, "xtick.labelsize"))
-        for label in (ax.xaxis.label, ax.yaxis.label):
-            label.set_visible(label.get_text() not in ("x", "y"))
+        ax.tick_params(labelsize=style.size(9, "xtick.labelsize", ax))
 
 
 def _add_title(ax: Axes, p: Pattern, overlaid: list[Cells]) -> None:
     if overlaid:
         # Only the names are given, since one pattern's size would pass for that of them all.
-        names = dict.fromkeys([*(image.name for image in overlaid), _name(p)])
+        names = dict.fromkeys([*(_name(image.pattern) for image in overlaid), _name(p)])
         title = captions.one_line(" and ".join(names)) if all(names) else ""
     elif _is_narrow(ax):
         title = _name(p) or captions.cell_count(p)
     else:
         title = "\n".join(_title_lines(p))
-    ax.set_title(title, **style.title(title, 11 if _is_narrow(ax) else 13))
+    style.title(ax, title, 11 if _is_narrow(ax) else 13)
 
 
 def _is_narrow(ax: Axes) -> bool:

@@ -45,7 +45,7 @@ class Ruler:
         # Along the bottom, a tick needs the inches of its digits, and at the side those of a line.
         room = 0.1 + 0.11 * min(self._longest, 11) if isinstance(axis, XAxis) else 0.28
         most = _FEW_NUMBERS if self._span <= _FEW_NUMBERS else _MAX_TICKS
-        ticks = min(most, max(2, int(inches / (room * style.size(1)))))
+        ticks = min(most, max(2, int(inches / (room * style.size(10, on=axis) / 10))))
         axis.set_major_locator(MaxNLocator(ticks, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
         axis.set_major_formatter(FuncFormatter(lambda value, _: self._text(round(value))))
         if self._origin:
@@ -61,14 +61,14 @@ class Ruler:
 
 def name_axis(axis: Axis, name: str) -> None:
     """Label an axis, and give its ticks the same look."""
-    look = style.label(name, 12 if len(name) < 30 else 9)
-    axis.set_label_text(name, **look)
+    label = style.label(axis, name, 12 if len(name) < 30 else 9)
     ticks = "xtick" if isinstance(axis, XAxis) else "ytick"
-    color = style.setting(f"{ticks}.color", look["color"])
+    color = style.setting(f"{ticks}.color", label.get_color())
     axis.set_tick_params(
+        which="both",
         color=color,
         labelcolor=style.setting(f"{ticks}.labelcolor", color),
-        labelsize=style.size(11, f"{ticks}.labelsize"),
+        labelsize=style.size(11, f"{ticks}.labelsize", axis),
     )
 
 

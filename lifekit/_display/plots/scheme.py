@@ -11,14 +11,13 @@ from matplotlib.patches import Patch
 from lifekit._base.errors import PatternError
 from lifekit._display import captions, colors, shading
 from lifekit._display.plots import style
-from lifekit._display.plots.frames import ALIVE, States, check_state_count
+from lifekit._display.plots.frames import ALIVE, States, check_state_count, check_switch
 from lifekit._life.storage import EMPTY
 
 # The widths of the parts of a legend, as multiples of the size of its font.
 _SWATCH = 0.8
 _AFTER_SWATCH = 0.4
 _BETWEEN_ENTRIES = 1.0
-_LETTER = 0.6
 
 
 class ColorScheme:
@@ -43,6 +42,16 @@ class ColorScheme:
         self.has_legend = self.has_states or color in shading.OVER_TIME
         # Where generations are passed over, "just born" means since the frame before.
         self._heading = ["By frame:"] if sampled and color in shading.OVER_TIME else []
+
+    def check_switches(self, **switches: bool) -> None:
+        """Check options that make no sense for states."""
+        for name, value in switches.items():
+            check_switch(name, value)
+            if value and self.has_states:
+                raise PatternError(
+                    f"{name}=True is for live cells under a rule, not for states. Give the cells "
+                    "of one state: {cell for cell in grid if grid[cell] == state}."
+                )
 
     def colorings(self, frames: Iterable[States]) -> Iterator[shading.AnyColoring]:
         """Yield the coloring of each frame in turn."""
@@ -73,21 +82,8 @@ class ColorScheme:
 
     def entry_inches(self, points: float) -> list[float]:
         """Return about how wide each entry of the legend is."""
-        if not self.has_legend:
-            return []
-        labels = self._heading + [kind.label for kind in self.kinds]
-        margins = _SWATCH + _AFTER_SWATCH + _BETWEEN_ENTRIES
-        return [(margins + _LETTER * captions.text_width(each)) * points / 72 for each in labels]
-
-    def legend_shape(self, points: float, inches: float) -> tuple[int, int]:
-        """Return the rows and columns of a legend that is at most so wide."""
-        widths = self.entry_inches(points)
-        if not widths:
-            return 0, 0
-        if sum(widths) <= inches:
-            return 1, len(widths)
-        rows = math.ceil(len(widths) / max(1, inches // max(widths)))
-        return rows, math.ceil(len(widths) / rows)
+        labels = self._heading + [kind.label for kind in self.kinds if self.has_legend]
+        return style.entry_inches(labels, points, _SWATCH + _AFTER_SWATCH + _BETWEEN_ENTRIES)
 
 
 def _in_order(states: set[Any]) -> list[Hashable]:

@@ -1,21 +1,32 @@
 """How figures look: in lifekit's way, except where the matplotlib style in force says otherwise."""
 
-import contextlib
+import math
+import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.colors import to_hex, to_rgb, to_rgba
 from matplotlib.ft2font import FT2Font
 from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
 
-from lifekit._display import colors
+from lifekit._display import captions, colors
+from lifekit._io import outlines
+
+NARROWEST = 4.4  # inches across a figure that isn't small
+LETTER = 0.6  # the width of an average one, as a share of the font's size
 
 _SETTINGS: Any = mpl.rcParams
 _DEFAULTS: Any = mpl.rcParamsDefault
 _DASHES = ["-", "--", "-.", ":"]
+_SMALL_POINTS = 8
+_SAFE_IN_TEX = re.compile(r"[A-Za-z0-9 ,.:()-]*")
 
 
 def setting(name: str, ours: Any) -> Any:
@@ -25,19 +36,12 @@ def setting(name: str, ours: Any) -> Any:
 
 def theme(face: Any = None) -> colors.Theme:
     """Return the colors for axes whose face has that color, which by default is the style's."""
-    paper = _paper(_SETTINGS["axes.facecolor"] if face is None else face)
+    faces = [face or _SETTINGS["axes.facecolor"], _SETTINGS["figure.facecolor"], colors.PAPER]
+    # Through clear axes, the figure's color is seen.
+    paper = next(to_hex(color) for color in faces if to_rgba(color)[3])
     base = colors.DARK if is_dark(paper) else colors.LIGHT
     cycle = setting("axes.prop_cycle", cycler(color=base.series)).by_key()
     return base._replace(paper=paper, series=cycle.get("color", base.series))
-
-
-def _paper(face: Any) -> str:
-    """Return the color that is seen on axes. Through clear ones, that is the figure's."""
-    for color in (face, _SETTINGS["figure.facecolor"]):
-        opacity = to_rgba(color)[3]
-        if opacity:
-            return to_hex(color)
-    return colors.PAPER
 
 
 def is_dark(color: Any) -> bool:
@@ -46,51 +50,81 @@ def is_dark(color: Any) -> bool:
     return 0.3 * red + 0.6 * green + 0.1 * blue < 0.5
 
 
-def size(points: float, name: str = "font.size") -> float:
+def is_small(artist: Any) -> bool:
+    """Whether something is in a figure for a column of print, which gets small letters."""
+    return bool(artist.figure.bbox.width < NARROWEST * artist.figure.dpi)
+
+
+def size(points: float, name: str = "font.size", on: Artist | None = None) -> float:
     """Return the size of some text, which grows with the style's font unless `name` sets it."""
     scaled = points * _SETTINGS["font.size"] / _DEFAULTS["font.size"]
+    if on and is_small(on):
+        scaled = min(scaled, setting("font.size", _SMALL_POINTS))
     chosen = scaled if name == "font.size" else setting(name, scaled)
-    if isinstance(chosen, str):  # A style may give a word, such as "large".
-        return font_manager.FontProperties(size=chosen).get_size()
-    return float(chosen)
+    return font_manager.FontProperties(size=chosen).get_size()  # It may be a word, as "large" is.
 
 
-def text(words: str, points: float, **more: Any) -> dict[str, Any]:
-    """Return the style of a label, in which dollar signs and backslashes mean nothing."""
-    plain = {"parse_math": False, "usetex": False, "fontfamily": _families(words)}
-    color = setting("text.color", theme(_SETTINGS["figure.facecolor"]).live)
-    return {"fontsize": size(points), "color": color, **plain, **more}
+def literal(words: str) -> str:
+    """Return words whose dollar signs matplotlib won't take for a formula."""
+    return words.replace("$", r"\$") if _SETTINGS["text.parse_math"] else words
 
 
-def title(words: str, points: float, **more: Any) -> dict[str, Any]:
-    """Return the style of the words above some axes."""
-    style = text(words, points, fontsize=size(points, "axes.titlesize")) | more
-    return style | {"color": setting("axes.titlecolor", style["color"])}
+def write(text: Text, words: str, points: float, name: str = "font.size", **look: Any) -> Text:
+    """Give a text these very words, at the size that `size` gives.
+
+    They are escaped, because `parse_math=False` would also hold for words that the user sets later.
+    """
+    ours = {
+        "fontsize": size(points, name, text),
+        "fontfamily": _families(words),
+        "color": setting("text.color", theme(_SETTINGS["figure.facecolor"]).live),
+        "usetex": _SETTINGS["text.usetex"] and bool(_SAFE_IN_TEX.fullmatch(words)),
+    }
+    text.set(text=literal(words), **(ours | look))
+    return text
 
 
-def label(words: str, points: float, **more: Any) -> dict[str, Any]:
-    """Return the style of the words along an axis."""
+def title(ax: Axes, words: str, points: float, **look: Any) -> None:
+    """Write above some axes."""
+    text = write(ax.set_title(""), words, points, "axes.titlesize", **look)
+    text.set_color(setting("axes.titlecolor", text.get_color()))
+
+
+def label(axis: Axis, words: str, points: float, **look: Any) -> Text:
+    """Write along an axis."""
     color = setting("axes.labelcolor", theme(_SETTINGS["figure.facecolor"]).muted)
-    return text(words, points, fontsize=size(points, "axes.labelsize"), color=color) | more
+    return write(axis.set_label_text(""), words, points, "axes.labelsize", color=color, **look)
 
 
-def legend(owner: Any, entries: dict[Any, str], points: float = 12, **options: Any) -> Any:
+def legend(owner: Any, entries: dict[Any, str], points: float = 12, **options: Any) -> None:
     """Give a figure or axes a legend of `{artist: words}`."""
-    look = {"fontsize": size(points, "legend.fontsize"), "frameon": False} | options
+    look = {"fontsize": size(points, "legend.fontsize", owner), "frameon": False} | options
     key = owner.legend(list(entries), ["?"] * len(entries), **look)
     # The words are set afterward, since matplotlib drops those that start with an underscore.
     for each, words in zip(key.get_texts(), entries.values(), strict=True):
-        each.set(text=words, **text(words, points, fontsize=look["fontsize"]))
-    return key
+        write(each, words, points, fontsize=look["fontsize"])
+
+
+def entry_inches(labels: Iterable[str], points: float, margins: float) -> list[float]:
+    """Return about how wide each entry of a legend is. `margins` is in sizes of the font."""
+    return [(margins + LETTER * captions.text_width(each)) * points / 72 for each in labels]
+
+
+def legend_shape(widths: Sequence[float], inches: float) -> tuple[int, int]:
+    """Return the rows and columns of a legend with such entries, that is at most so wide."""
+    if sum(widths) <= inches:
+        return min(1, len(widths)), len(widths)
+    rows = math.ceil(len(widths) / max(1, inches // max(widths)))
+    return rows, math.ceil(len(widths) / rows)
 
 
 def chart(ax: Axes) -> None:
-    """Give the axes of a curve their faint grid and their two spines."""
+    """Give the axes of a curve a spine wherever they have ticks, and keep any grid faint."""
     look = theme(ax.get_facecolor())
-    if not setting("axes.grid", False):
-        ax.grid(color=look.grid)
+    ax.tick_params(which="both", grid_color=setting("grid.color", look.grid))
     ax.set_axisbelow(True)
-    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines["top"].set_visible(_SETTINGS["xtick.top"])
+    ax.spines["right"].set_visible(_SETTINGS["ytick.right"])
     ax.spines[:].set_color(setting("axes.edgecolor", look.tens))
 
 
@@ -101,47 +135,24 @@ def dashes(index: int) -> str:
 
 def _families(words: str) -> list[str]:
     """Return the style's fonts, and then installed ones that have the letters that they lack."""
-    families = list(_SETTINGS["font.family"])
-    letters = "".join(c for c in words if not c.isascii())
-    if letters:
-        font = font_manager.findfont(font_manager.FontProperties())
-        missing = _lacking(font, letters)
-        if missing:
-            families += _fallbacks(missing)
-    return families
+    font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
+    return [*_SETTINGS["font.family"], *_fallbacks(_lacking(font, words))]
 
 
-def _lacking(path: str, letters: str) -> str:
-    """Return those of the letters that a font doesn't have."""
-    try:
-        font = FT2Font(path)
-    except (OSError, RuntimeError):
-        return letters
-    return "".join(c for c in letters if not font.get_char_index(ord(c)))
+def _lacking(font: FT2Font, letters: str) -> str:
+    return "".join(c for c in letters if not c.isascii() and not font.get_char_index(ord(c)))
 
 
 @cache
-def _fallbacks(letters: str) -> tuple[str, ...]:
+def _fallbacks(letters: str) -> list[str]:
     """Return installed families that have these letters between them."""
-    found = []
-    for font in _installed():
-        if not letters:
-            break
-        rest = _lacking(font.fname, letters)
+    families = []
+    fonts = outlines.fonts()
+    while letters and (font := next(fonts, None)):
+        rest = _lacking(font, letters)
         if rest != letters:
-            found.append(font.name)
+            # matplotlib remembers its list, and so misses fonts installed after its first use.
+            font_manager.fontManager.addfont(str(font.fname))
+            families.append(font.family_name)
             letters = rest
-    return tuple(found)
-
-
-@cache
-def _installed() -> list[font_manager.FontEntry]:
-    """Return one font of each family, plain ones first."""
-    manager = font_manager.fontManager
-    # matplotlib remembers its list, and so misses fonts that were installed after its first use.
-    for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
-        with contextlib.suppress(OSError, RuntimeError, ValueError):
-            manager.addfont(path)
-    # "Last Resort" claims every letter, and draws a box for it.
-    fonts = {f.name: f for f in manager.ttflist if "LastResort" not in f.name.replace(" ", "")}
-    return sorted(fonts.values(), key=lambda f: ("Sans" not in f.name, len(f.name), f.name))
+    return families

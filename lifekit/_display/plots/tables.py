@@ -21,22 +21,38 @@ class Group(NamedTuple):
     ensemble: bool
 
 
-def as_groups(given: Any, columns: list[Any]) -> list[Group]:
-    """Check a table, a list of tables, or a dict of either, and keep only these columns."""
+def as_groups(given: Any) -> list[Group]:
+    """Check that this is a table, a list of tables, or a dict of either."""
     if isinstance(given, Mapping) and given:
-        return [
-            _group(captions.one_line(label, 30), tables, columns) for label, tables in given.items()
-        ]
-    return [_group(None, given, columns)]
+        return [_group(captions.one_line(label, 30), tables) for label, tables in given.items()]
+    return [_group(None, given)]
 
 
-def _group(label: str | None, given: Any, columns: list[Any]) -> Group:
-    if not isinstance(given, list | tuple | Iterator | ValuesView):
-        return Group(label, [_checked(given, columns)], ensemble=False)
-    tables = [_checked(table, columns).sort_index() for table in given]
+def _group(label: str | None, given: Any) -> Group:
+    ensemble = isinstance(given, list | tuple | Iterator | ValuesView)
+    tables = list(given) if ensemble else [given]
     if not tables:
         raise PatternError("This list has no tables to plot. Fill it with tables from history.")
-    return Group(label, tables, ensemble=True)
+    for table in tables:
+        if not isinstance(table, pd.DataFrame):
+            what = "one column" if isinstance(table, pd.Series) else quoted(table)
+            raise PatternError(
+                f"plot_history takes the table that history returns, not {what}. Use "
+                'plot_history(history("r-pentomino", 1200)), {label: table} to compare several, '
+                "or a list of tables for an ensemble."
+            )
+    return Group(label, tables, ensemble)
+
+
+def with_columns(group: Group, columns: list[Any]) -> Group:
+    """Check these columns of a group's tables, and keep only them."""
+    tables = [_checked(table, columns) for table in group.tables]
+    return group._replace(tables=[each.sort_index() if group.ensemble else each for each in tables])
+
+
+def are_bounded(groups: list[Group]) -> set[bool | None]:
+    """Return what `history` noted on the tables of their grids. A CSV file keeps no such note."""
+    return {table.attrs.get("bounded") for group in groups for table in group.tables}
 
 
 def as_columns(columns: Any) -> list[Any]:
@@ -50,14 +66,7 @@ def as_columns(columns: Any) -> list[Any]:
     return list(dict.fromkeys(names))
 
 
-def _checked(table: Any, columns: list[Any]) -> pd.DataFrame:
-    if not isinstance(table, pd.DataFrame):
-        given = "one column" if isinstance(table, pd.Series) else quoted(table)
-        raise PatternError(
-            f"plot_history takes the table that history returns, not {given}. Use "
-            'plot_history(history("r-pentomino", 1200)), {label: table} to compare several, '
-            "or a list of tables for an ensemble."
-        )
+def _checked(table: pd.DataFrame, columns: list[Any]) -> pd.DataFrame:
     if "generation" in table.columns:  # as read back from a CSV file
         table = table.set_index("generation")
     missing = [name for name in columns if name not in table.columns]

@@ -1,10 +1,12 @@
 """Reading cells back from the pixels that a viewer would see."""
 
 import base64
+import html
 import io
 import re
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.colors import to_hex
 from PIL import Image, ImageSequence
 
@@ -13,6 +15,14 @@ from tests.tools import cells_of
 
 GLIDER = Pattern(cells_of("bo$2bo$3o!"), name="glider")
 HOSTILE = "$x^$ <script>\n\x1b[31m"
+
+
+def printed(figure):
+    """Return the lines of text that matplotlib draws as they are, and not as formulas."""
+    file = io.StringIO()
+    with rc_context({"svg.fonttype": "none"}):
+        figure.savefig(file, format="svg")
+    return set(map(html.unescape, re.findall(r">([^<>]+)</text>", file.getvalue())))
 
 
 def drawn(figure):

@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from lifekit import Box, LimitError, Pattern, PatternError, pattern, show, soup
+from lifekit import Box, LimitError, Pattern, PatternError, filmstrip, pattern, show, soup
 from tests.display.plots.looking import GLIDER, drawn
 
 EIGHT = set(itertools.product([-1, 0, 1], repeat=2)) - {(0, 0)}
@@ -84,6 +84,19 @@ def test_too_many_cells_for_digits_get_a_box_that_works(p):
     assert not ax.images
     box = Box(*map(int, re.search(r"box=Box\((.*)\)", str(refusal.value))[1].split(",")))
     assert any(written(show(p, counts=True, box=box, ax=ax)).values())
+
+
+@pytest.mark.parametrize("style", ["default", "dark_background"])
+def test_a_filmstrip_has_counts_that_stand_out_on_every_color(style):
+    with plt.style.context(style):
+        figure = filmstrip("blinker", 1, counts=True, color="changes")
+        gray = drawn(figure).mean(axis=2)
+    for ax, p in zip(figure.axes, [pattern("blinker"), pattern("blinker").evolve()], strict=True):
+        assert len(written(ax)) == 25
+        for (x, y), count in written(ax).items():
+            assert count == sum((x + dx, y + dy) in p for dx, dy in EIGHT)
+            column, row = ax.transData.transform((x, y)).astype(int)
+            assert not count or np.ptp(gray[-row - 12 : -row + 12, column - 12 : column + 12]) > 100
 
 
 def test_counts_is_a_switch():

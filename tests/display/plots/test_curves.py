@@ -8,7 +8,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from lifekit import Pattern, PatternError, history, plot_history
-from tests.display.plots.looking import GLIDER, HOSTILE, drawn
+from tests.display.plots.looking import GLIDER, HOSTILE, drawn, printed
 
 
 def test_the_curves_of_the_r_pentomino():
@@ -26,8 +26,7 @@ def test_several_tables_share_the_axes_and_labels_stay_text():
     figure = plot_history(
         {HOSTILE: history(GLIDER, 8), "_b": history("block", 4), 3: history([], 2)}
     )
-    drawn(figure)
-    assert [t.get_text() for t in figure.legends[0].texts] == ["$x^$ <script> [31m", "_b", "3"]
+    assert {"$x^$ <script> [31m", "_b", "3"} <= printed(figure)
     assert [line.get_ydata()[0] for line in figure.axes[0].lines] == [5, 4, 0]
     assert [line.get_ydata()[0] for line in figure.axes[1].lines] == [9, 4, 0]
 
@@ -104,6 +103,24 @@ def test_each_column_gets_a_panel():
     assert density.lines[0].get_ydata() == pytest.approx([5 / 9] * 9)
     assert len(np.unique([t.get_text() for t in density.get_yticklabels()])) > 3
     assert plot_history(history(GLIDER.shift(-9, 0), 8), columns="min_x").axes[0].get_ylim()[0] < -9
+
+
+def test_on_a_bounded_grid_the_second_panel_is_the_grids_density():
+    torus, walls = (history(GLIDER.with_rule(f"B3/S23:{kind}10,10"), 4) for kind in "TP")
+    for given in torus, walls[1:], [torus, walls], {"torus": torus, "walls": walls}:
+        ax = plot_history(given).axes[1]
+        assert (ax.get_title(), ax.get_ylabel()) == ("Density", "share of the grid")
+        assert ax.lines[0].get_ydata()[-1] == 5 / 100
+    mixed = {"torus": torus, "plane": history(GLIDER, 4)}
+    assert plot_history(mixed).axes[1].get_title() == "Bounding box"
+
+
+def test_a_y_label_claims_only_what_is_known():
+    table = history(GLIDER, 4).assign(mine=1.5)
+    from_file = pd.read_csv(io.StringIO(table.to_csv()))
+    cases = [(table, "density"), (from_file, "density"), (table, "mine")]
+    labels = [plot_history(each, columns=name).axes[0].get_ylabel() for each, name in cases]
+    assert labels == ["share of the bounding box", "share alive", "mine"]
 
 
 def test_ones_own_axes_take_a_panel_each_or_all_the_columns():

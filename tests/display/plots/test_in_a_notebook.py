@@ -6,6 +6,7 @@ import os
 from importlib.util import find_spec
 
 import pytest
+from bs4 import BeautifulSoup
 from jupyter_client.manager import start_new_kernel
 from PIL import Image
 
@@ -74,8 +75,33 @@ def test_figures_show_in_order_and_again_on_request(run):
     assert len(pictures(run("display(figure); figure.suptitle('new'); display(figure)"))) == 2
 
 
-def test_a_gallery_shows_once(run):
-    assert len(shown(run("gallery(['block', 'glider'])"))) == 1
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("show('glider')", "Glider: a grid with 5 cells in 3 × 3."),
+        ("_ = gallery({'<\"$a$': 'block'})", '<"$a$: a grid with 4 cells in 2 × 2.'),
+        (
+            "_, axes = plt.subplots(1, 2)\nshow('tub', ax=axes[0])\nplot_history(table, ax=axes[1])",
+            "Tub: a grid with 4 cells in 3 × 3. Population: a curve of population over "
+            "generations 0 to 4, between 5 and 5, ending at 5.",
+        ),
+    ],
+    ids=["value", "at the end of the cell", "own axes"],
+)
+def test_a_figure_shows_once_with_words_for_a_screen_reader(run, code, words):
+    (data,) = shown(run(code))
+    (image,) = BeautifulSoup(data["text/html"], "html.parser").find_all()
+    assert image["alt"] == words
+    assert image["src"] == "data:image/png;base64," + data["image/png"]
+
+
+def test_the_inline_backends_format_is_kept(run):
+    run("%config InlineBackend.figure_formats = ['retina']")
+    try:
+        messages = run("show('glider')")
+    finally:
+        run("%config InlineBackend.figure_formats = ['png']")
+    assert f'width="{pictures(messages)[0].width // 2}"' in shown(messages)[0]["text/html"]
 
 
 def test_drawing_into_ones_own_axes(run):
@@ -101,10 +127,6 @@ def test_run_simulation_replaces_its_output(run):
         "stream",
     ]
     assert kinds.count("clear_output") == 3
-
-
-def test_plotting_into_ones_own_axes(run):
-    assert len(shown(run("_, ax = plt.subplots()\nplot_history(table, ax=ax)"))) == 1
 
 
 @pytest.mark.parametrize(

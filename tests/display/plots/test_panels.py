@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lifekit import LimitError, Pattern, PatternError, catalog, filmstrip, gallery, pattern
+from lifekit import Box, LimitError, Pattern, PatternError, catalog, filmstrip, gallery, pattern
 from tests.display.plots.looking import GLIDER, HOSTILE, dark_cells, drawn
 
 
@@ -54,6 +54,29 @@ def test_frames_far_apart_keep_their_scale_and_say_that_the_view_moved():
     assert len(set(widths(figure))) == 1
     moved = ["view moved" in ax.get_xlabel() for ax in figure.axes]
     assert moved == [False, False, True, True]
+
+
+def cell_inches(ax):
+    drawn(ax.figure)
+    return ax.bbox.width / ax.figure.dpi / np.ptp(ax.get_xlim())
+
+
+def test_a_gun_is_large_enough_to_copy():
+    gun = pattern("gosper-glider-gun")
+    strip = filmstrip(gun, [0, 15, 30], view=Box(-1, -1, 38, 11))
+    assert set(views(strip)) == {((-1.5, 36.5), (9.5, -1.5))}
+    assert cell_inches(strip.axes[0]) > 0.11
+    first, second = gallery([gun, "block"], columns=1).axes
+    assert cell_inches(first) > 0.2 and dark_cells(first) == gun.cells
+    assert second.bbox.y1 < first.bbox.y0
+    with pytest.raises(PatternError, match="columns must be 1 or more"):
+        gallery([gun], columns=0)
+
+
+def test_a_strip_follows_a_spaceship():
+    first, last = filmstrip(GLIDER, [0, 40], view="follow").axes
+    assert dark_cells(last) == GLIDER.shift(10, 10).cells
+    assert last.get_xlim()[0] > first.get_xlim()[0] + 8 and "view moved" in last.get_xlabel()
 
 
 def test_a_gallery_titles_a_list_by_name_and_a_dict_by_label():

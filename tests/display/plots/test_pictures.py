@@ -7,6 +7,7 @@ from collections import Counter
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.colors import to_rgb
 from PIL import Image
@@ -34,6 +35,7 @@ from tests.display.plots.looking import (
     dark_cells,
     drawn,
     legend_of,
+    printed,
     three_by_three,
 )
 from tests.tools import program
@@ -134,8 +136,7 @@ def test_a_thin_pattern_is_visible(box):
 def test_a_name_stays_text():
     p = Pattern(GLIDER, name=HOSTILE)
     ax, strip = show(p), filmstrip(p, 1)
-    drawn(ax.figure), drawn(strip)  # As a formula, the name would raise here.
-    assert ax.get_title().split("\n")[0] == strip.get_suptitle() == "$x^$ <script> [31m"
+    assert "$x^$ <script> [31m" in printed(ax.figure) & printed(strip)
     page = p._repr_mimebundle_()["text/html"]
     assert "&lt;script&gt;" in page and "<script" not in page and "\x1b" not in page
 
@@ -144,7 +145,7 @@ def test_the_notebook_picture_is_small_and_the_right_way_round():
     bundle = GLIDER._repr_mimebundle_()
     png = base64.b64decode(bundle["image/png"])
     assert three_by_three(Image.open(io.BytesIO(png)).convert("RGB")) == GLIDER.cells
-    assert "5 cells in 3 × 3" in bundle["text/html"]
+    assert 'alt="glider: a grid with 5 cells in 3 × 3"' in bundle["text/html"]
     assert len(png) < 1000
     assert len(thumbnail.png(soup(512, seed=1))) < 30_000
     assert "no live cells" in Pattern()._repr_mimebundle_()["text/html"]
@@ -177,6 +178,11 @@ def test_a_pattern_that_dies_still_has_its_frames():
         (lambda: show("bo$2bo$3o!"), "parse"),
         (lambda: show(np.eye(3)), "from_array"),
         (lambda: show(GLIDER, box=10), "Box"),
+        (lambda: show({(0, 0): pd.NA}), "empty cell is 0 or None"),
+        (lambda: show(GLIDER, counts=pd.NA), "True or False"),
+        (lambda: filmstrip(GLIDER, 2, view="near"), "follow"),
+        (lambda: filmstrip(soup(99, seed=1), 1, counts=True), r"view=Box\("),
+        (lambda: filmstrip([{(0, 0): 2}], counts=True), "not for states"),
         (lambda: show(GLIDER, color="reed"), "crimson"),
         (lambda: show(GLIDER, color="age"), "filmstrip"),
         (lambda: show(GLIDER, labels=["a"]), "True or False"),

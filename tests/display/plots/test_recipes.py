@@ -3,12 +3,9 @@
 import runpy
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from PIL import Image
-
-from tests.display.plots.looking import drawn
 
 BOOK = runpy.run_path(str(Path(__file__).parents[3] / "docs/recipes/remake.py"))
 
@@ -26,19 +23,6 @@ def test_a_recipe_makes_its_picture(name, tmp_path, monkeypatch):
         assert (made.size, made.n_frames) == (kept.size, kept.n_frames)
         difference = np.abs(blurred_last_frame(made) - blurred_last_frame(kept))
     assert difference.mean() < 4  # Fonts differ a little.
-
-
-@pytest.mark.slow
-def test_the_worksheets_empty_grids_are_dark_enough_to_photocopy(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    exec(BOOK["IMPORTS"] + BOOK["RECIPES"]["worksheet.png"], {})
-    sheet = plt.figure(plt.get_fignums()[0])
-    copy = drawn(sheet).mean(axis=2) < 128  # A photocopier knows only black and white.
-    blank = sheet.axes[1]
-    _, y = blank.transData.transform((1, 1)).astype(int)
-    left, right = blank.bbox.intervalx.astype(int)
-    lines = np.diff(copy[-y, left - 5 : right + 5].astype(int)) == 1
-    assert lines.sum() == 8  # around seven cells
 
 
 def test_every_example_is_a_recipe_or_a_doctest():

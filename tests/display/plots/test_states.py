@@ -17,6 +17,7 @@ from tests.display.plots.looking import (
     legend_of,
     pages,
     part_under,
+    printed,
 )
 
 
@@ -105,7 +106,7 @@ def test_a_long_legend_stays_within_the_film():
 def test_a_state_stays_text():
     ax = show(row_of([HOSTILE, "_hidden"]))
     drawn(ax.figure)
-    assert set(legend_of(ax.figure)) == {"$x^$ <script> [31m", "_hidden"}
+    assert {"$x^$ <script> [31m", "_hidden"} <= printed(ax.figure)
 
 
 def test_too_many_states_are_refused_in_one_frame_or_over_many():

@@ -9,7 +9,7 @@ from matplotlib.text import Text
 
 from lifekit import Pattern, animate, filmstrip, gallery, history, plot_history, show
 from lifekit._display import colors, shading
-from tests.display.plots.looking import GLIDER, drawn, gif_frames, inline_gif
+from tests.display.plots.looking import GLIDER, drawn, gif_frames, inline_gif, printed
 
 FIGURES = [
     lambda p: show(p, labels=True).figure,
@@ -41,6 +41,58 @@ def test_a_styles_fonts_and_colors_are_followed():
     with plt.rc_context({"axes.titlesize": 20, "axes.prop_cycle": plt.cycler(color=["pink"])}):
         ax = plot_history(history(GLIDER, 2)).axes[0]
     assert (ax.title.get_fontsize(), ax.lines[0].get_color()) == (20, "pink")
+
+
+@pytest.mark.parametrize(
+    "plot", [lambda ax: show(GLIDER, ax=ax), lambda ax: plot_history(history(GLIDER, 2), ax=ax)]
+)
+def test_her_own_words_follow_matplotlib(plot):
+    figure, ax = plt.subplots(figsize=(3, 3))
+    plot(ax)
+    ax.set(title=r"$\rho$", xlabel=r"$\tau$", ylabel=r"$\rho(t)$")
+    assert not [words for words in printed(figure) if "$" in words]
+    assert ax.yaxis.label.get_visible() and ax.yaxis.label.get_rotation() == 90
+
+
+@pytest.mark.parametrize("parse_math", [True, False])
+def test_a_name_is_printed_as_it_is(parse_math):
+    name = r"$a$ \$ $x^"
+    with plt.rc_context({"text.parse_math": parse_math}):
+        assert name in printed(show(Pattern(GLIDER, name=name)).figure)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        *FIGURES[:2],
+        lambda p: gallery([p] * 4),
+        lambda p: plot_history(history(p, 40)),
+        lambda p: plot_history({f"A long label, number {n}": history(p, 4) for n in range(3)}),
+    ],
+)
+def test_a_figure_for_one_column_of_a_journal_is_whole_and_legible(make):
+    with plt.rc_context({"figure.figsize": (3.4, 2.6)}):
+        figure = make(GLIDER)
+        drawn(figure)
+    whole = figure.get_tightbbox()
+    assert figure.get_figwidth() == 3.4
+    assert figure.bbox_inches.contains(*whole.min) and figure.bbox_inches.contains(*whole.max)
+    assert min(text.get_size() for text in figure.findobj(Text) if text.get_text()) >= 7
+    assert min(ax.bbox.width for ax in figure.axes) > 0.9 * figure.dpi
+
+
+@pytest.mark.parametrize("grid", [False, True])
+def test_a_curve_has_a_grid_if_the_style_does(grid):
+    with plt.rc_context({"axes.grid": grid}):
+        ax = plot_history(history(GLIDER, 2), columns="population").axes[0]
+    assert {line.get_visible() for line in ax.get_ygridlines()} == {grid}
+
+
+def test_minor_labels_look_like_major_ones():
+    ax = plot_history(history("r-pentomino", 9), log=True, columns="population").axes[0]
+    labels = ax.get_yticklabels(which="both")
+    assert any(label.get_text() for label in ax.get_yticklabels(minor=True))
+    assert len({(label.get_color(), label.get_size()) for label in labels}) == 1
 
 
 @pytest.mark.filterwarnings("error:Glyph")

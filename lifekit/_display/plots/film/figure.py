@@ -67,8 +67,9 @@ class FilmFigure:
         return ax.imshow(first, aspect="auto", origin="upper", interpolation="nearest")
 
     def _add_words(self, words: Words) -> Text:
-        first = words.by_frame[0]
-        look = style.text(first, 0, fontsize=FONT_PIXELS * 72 / DPI, ha=words.align, va="center")
         x = words.x / self.layout.width
         y = 1 - words.y / self.layout.height
-        return self.figure.text(x, y, first, **look)
+        text = self.figure.text(x, y, "", ha=words.align, va="center")
+        return style.write(
+            text, words.by_frame[0], 1, fontsize=FONT_PIXELS * 72 / DPI, usetex=False
+        )

@@ -18,6 +18,7 @@ from typing import Literal, NamedTuple
 
 from lifekit._base.box import Box
 from lifekit._display import captions
+from lifekit._display.plots import style
 from lifekit._display.plots.film.tracks import Film
 
 DPI = 100
@@ -68,7 +69,8 @@ class Layout:
             right = left + _CURVE_WIDTH + _GAP
 
         width = right + _MARGIN
-        legend_rows, self.legend_columns = film.scheme.legend_shape(LEGEND_POINTS, width / DPI)
+        entries = film.scheme.entry_inches(LEGEND_POINTS)
+        legend_rows, self.legend_columns = style.legend_shape(entries, width / DPI)
         if legend_rows:
             bottom += LINE + _LEGEND_ROW * (legend_rows - 1)
         # Video encoders need even sizes.
