@@ -76,6 +76,7 @@ structures.compare(p, generations, structures=None)
 exercises.check_step(function, *, rule='B3/S23')
 exercises.check(exercise, answer)
 exercises.progress(folder='.')
+exercises.mark(handout, folder='.', *, max_seconds=60)
 """.strip().split("\n")
 NAMES = [line.partition("(")[0] for line in SIGNATURES]
 COUNTS = ["lookups", "hits", "comparisons", "stored"]

@@ -81,7 +81,7 @@ def test_figures_show_in_order_and_again_on_request(run):
         ("show('glider')", "Glider: a grid with 5 cells in 3 × 3."),
         ("_ = gallery({'<\"$a$': 'block'})", '<"$a$: a grid with 4 cells in 2 × 2.'),
         (
-            "_, axes = plt.subplots(1, 2)\nshow('tub', ax=axes[0])\nplot_history(table, ax=axes[1])",
+            "_, (a, b) = plt.subplots(1, 2)\nshow('tub', ax=a)\nplot_history(table, ax=b)",
             "Tub: a grid with 4 cells in 3 × 3. Population: a curve of population over "
             "generations 0 to 4, between 5 and 5, ending at 5.",
         ),
