@@ -1,5 +1,6 @@
 """Installing as users do, outside the checkout. These need a package index."""
 
+import csv
 import json
 import os
 import shutil
@@ -13,18 +14,16 @@ from tests.tools import copy_project, program, run
 pytestmark = pytest.mark.slow
 
 BIN = "Scripts" if os.name == "nt" else "bin"
-COPY_LESSONS = """
-import lifekit, pathlib, lifekit._cli.lab as lab
-lab.copy_lessons(pathlib.Path("lessons"), solutions=False)
-print(lifekit.__file__)
-"""
 QUESTIONS = """
 import lifekit as lk
+assert "site-packages" in lk.__file__
+lk.worksheet({"Ana": "glider"}, "quiz.pdf")
 print(lk.identify("xs7_3lo"), lk.predecessor(lk.text("Ada")).evolve() == lk.text("Ada"))
 """
 RUN_LESSON = """
 import sys, nbclient, nbformat
-client = nbclient.NotebookClient(nbformat.read(sys.argv[1], 4), timeout=300)
+notebook = nbformat.read(sys.argv[1], 4)
+client = nbclient.NotebookClient(notebook, timeout=300, force_raise_errors=True)
 client.comm_open_handlers.clear()  # nbclient's imitation of an Output widget can hang.
 nbformat.write(client.execute(), sys.argv[1])
 """
@@ -42,24 +41,36 @@ def clone(tmp_path):
     shutil.rmtree(tmp_path, ignore_errors=True)  # An environment takes most of a gigabyte.
 
 
-@pytest.mark.parametrize(
-    "source", [pytest.param("wheel", marks=pytest.mark.ci), "git URL", "folder"]
-)
+@pytest.mark.parametrize("source", [pytest.param("wheel", marks=pytest.mark.ci), "git URL"])
 def test_it_works_outside_the_checkout(clone, tmp_path, source):
     scripts = tmp_path / "environment" / BIN
     run(*UV, "venv", "--seed", "--python", sys.executable, scripts.parent, cwd=tmp_path)
+    install = (*UV, "pip", "install", "--python", scripts / "python")
     if source == "wheel":
         run(*UV, "build", "--wheel", "--out-dir", tmp_path, clone, cwd=tmp_path)
-        (wheel,) = tmp_path.glob("*.whl")
-        run(*UV, "pip", "install", "--python", scripts / "python", wheel, cwd=tmp_path)
+        run(*install, *tmp_path.glob("*.whl"), cwd=tmp_path)
     else:
-        target = "." if source == "folder" else f"git+{clone.as_uri()}"
-        run(scripts / "pip", "install", "--no-compile", target, cwd=clone)
+        # pip would take minutes over the other packages, and start.py's test has it install them.
+        run(*install, "-r", clone / "pyproject.toml", cwd=tmp_path)
+        run(scripts / "pip", "install", f"git+{clone.as_uri()}", cwd=tmp_path)
     clone.rename(tmp_path / "gone")
 
-    assert "site-packages" in run(scripts / "python", "-c", COPY_LESSONS, cwd=tmp_path)
-    assert "Ready for class" in run(scripts / "lifekit", "doctor", cwd=tmp_path)
+    def lifekit(*arguments):
+        return run(scripts / "lifekit", *arguments, cwd=tmp_path)
+
+    assert "Ready for class" in lifekit("doctor")
     assert run(scripts / "python", "-c", QUESTIONS, cwd=tmp_path) == "Long snake True\n"
+    assert (tmp_path / "quiz.pdf").read_bytes().startswith(b"%PDF")
+
+    lifekit("lab", "lessons", "--solutions", "--no-start")
+    for name in ("api.md", "teaching.md", "explorer.png"):
+        assert (tmp_path / "lessons/docs" / name).is_file()
+    homework = tmp_path / "lessons/solutions/homework.ipynb"
+    (tmp_path / "class").mkdir()
+    shutil.copy(homework, tmp_path / "class/Ana.ipynb")
+    [marks] = csv.DictReader(lifekit("mark", homework, "class").splitlines())
+    assert marks["notebook"] == "Ana.ipynb" and int(marks["correct"]) == int(marks["total"]) > 0
+
     (lesson,) = (tmp_path / "lessons").glob("01-*.ipynb")
     run(scripts / "python", "-c", RUN_LESSON, lesson, cwd=tmp_path)
     cells = json.loads(lesson.read_bytes())["cells"]

@@ -13,9 +13,10 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.tools import ROOT, program, run
+from lifekit._cli.site import _with_dependencies
+from tests.tools import ROOT, missing, program, run
 
-CACHE = ROOT / ".cache"
+CACHE = (ROOT / ".cache").resolve()  # Several clones may share one, by a link.
 # pytest's arguments for the everyday tests that need no browser and no other environment.
 LIBRARY_TESTS = ["tests", *(f"--ignore=tests/{name}" for name in ("browser", "platforms", "cli"))]
 UV = [sys.executable, "-m", "uv"]
@@ -33,17 +34,22 @@ def cached(name, recipe, make):
     return folder
 
 
-def environment(name, *requirements):
+def environment(name, *requirements, interpreter=sys.executable):
     """Return the Python of a virtual environment with pip and what these words install."""
     python = Path("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
     def make(folder):
-        run(*UV, "venv", "--seed", "--python", sys.executable, folder)
+        run(*UV, "venv", "--seed", "--python", interpreter, folder)
         run(*UV, "pip", "install", "--python", folder / python, *requirements, cwd=ROOT)
 
-    listed = [(ROOT / word).read_text() for word in requirements if word.endswith(".toml")]
-    recipe = (sys.version, requirements, listed)
-    return cached(name, recipe, make) / python
+    return cached(name, (run(interpreter, "-VV"), requirements), make) / python
+
+
+def conda_python(version):
+    interpreter = CACHE / "conda" / f"python-{version}" / "bin" / "python"
+    if not interpreter.exists():
+        missing(f"Python {version} isn't installed. .ci/release does that.")
+    return interpreter
 
 
 def versions(python):
@@ -78,6 +84,19 @@ def pyodide():
         (folder / "pyodide-lock.json").write_text(json.dumps(lock))
 
     return cached("pyodide", (PYODIDE_VERSION, names, "python-sat"), make)
+
+
+def python_with_pyodides_packages(names):
+    """Return a CPython with only these packages and theirs, in the versions that Pyodide has."""
+    from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION
+
+    listed = json.loads((pyodide() / "original-lock.json").read_text())["packages"]
+    packages = _with_dependencies(names, listed)
+    # Where the index lacks that very version, the next one stands in.
+    bounds = sorted(f"{name}>={package['version']}" for name, package in packages.items())
+    options = ["--no-deps", "--resolution=lowest"]
+    interpreter = conda_python(PYODIDE_PYTHON_VERSION)
+    return environment("like-pyodide", *options, *bounds, interpreter=interpreter)
 
 
 def _write_empty_wheel(folder, name):

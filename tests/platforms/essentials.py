@@ -111,8 +111,11 @@ def other_rules():
 
 def questions():
     assert lk.identify(lk.pattern("r-pentomino").rotate()) == "r-pentomino"
-    assert lk.formula("gosper-glider-gun")(6 * 10**12) == 10**12 + 36
     assert lk.predecessor(lk.text("Ada")).evolve() == lk.text("Ada")
+
+
+def laws():
+    assert lk.formula("gosper-glider-gun")(6 * 10**12) == 10**12 + 36
 
 
 LIGHT = [evolving, fate, picture, exploring, checking]
@@ -126,6 +129,7 @@ THOROUGH = [
     other_rules,
     questions,
 ]
+WITH_PANDAS = [*THOROUGH, laws]
 
 
 def main(names):

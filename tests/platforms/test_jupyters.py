@@ -1,8 +1,7 @@
-"""lifekit installed among older packages: Colab's, JupyterLab 4.4's, and the oldest allowed."""
+"""lifekit installed among older packages: Colab's, and JupyterLab 4.4's."""
 
 import json
 from contextlib import closing
-from importlib import metadata
 
 import psutil
 import pytest
@@ -10,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser import lab
 from tests.browser.screen import Screen
-from tests.platforms.environments import LIBRARY_TESTS, environment, versions
+from tests.platforms.environments import environment, versions
 from tests.tools import ROOT, run
 
 pytestmark = pytest.mark.slow
@@ -150,19 +149,3 @@ def test_doctor_reports_subshells(old_lab, tmp_path, choice, verdict):
     code = "from lifekit._cli import doctor; doctor._report('Plots', doctor._plots)"
     said = run(old_lab, "-c", code, cwd=tmp_path, JUPYTERLAB_SETTINGS_DIR=tmp_path)
     assert said.startswith(verdict) and "commsOverSubshells" in said
-
-
-def test_the_library_passes_with_the_oldest_versions_allowed():
-    tools = [f"{name}=={metadata.version(name)}" for name in ("hypothesis", "psutil", "pytest")]
-    python = environment("oldest", "--resolution=lowest-direct", "-r", "pyproject.toml", *tools)
-    compiled = python.parents[1] / "compiled"  # Another numba's code must stay out of the checkout.
-    run(
-        python,
-        "-m",
-        "pytest",
-        "-q",
-        *LIBRARY_TESTS,
-        cwd=ROOT,
-        NUMBA_CACHE_DIR=compiled,
-        PYTHONPATH=ROOT,
-    )

@@ -1,19 +1,25 @@
-"""`lifekit site`: its files, its Python under Node, and a student's first visit in Chromium."""
+"""`lifekit site`: its files, its Python under Node, its lessons, and a first visit in Chromium."""
 
 import functools
 import http.server
 import json
+import shutil
 import sys
 import threading
 import zipfile
 from contextlib import closing
 
+import nbformat
 import pytest
+from nbformat import v4
 from playwright.sync_api import expect
 
+from course import refresh
 from lifekit._cli import main
+from lifekit._cli import site as command
 from tests.browser import lab
 from tests.browser.screen import Screen
+from tests.course.notebooks import CORRECT, assert_clean_run, outputs_of, prose_of
 from tests.platforms import environments, essentials
 from tests.tools import ROOT, cells_of, program, run
 
@@ -54,6 +60,7 @@ def test_the_default_site_has_the_course_and_leaves_pyodide_to_its_makers(tmp_pa
     lessons = {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}
     assert {path.name for path in (tmp_path / "files").glob("*.ipynb")} == lessons
     assert not (tmp_path / "files" / "solutions").exists()
+    assert [path.name for path in tmp_path.glob("files/docs/*teaching.md")] == ["api-teaching.md"]
 
     config = json.loads((tmp_path / "jupyter-lite.json").read_text())["jupyter-config-data"]
     [kernel] = config["litePluginSettings"].values()
@@ -93,6 +100,58 @@ def test_the_engines_are_exact_in_pyodide(site):
     assert environments.node("pyodide.mjs", site, ROOT / "tests", code).count("passed") == len(
         names
     )
+
+
+@pytest.fixture(scope="module")
+def run_in_stand_in(site, tmp_path_factory):
+    """Runs a notebook with the site's own kernel and wheels, and Pyodide's versions of the rest."""
+    python = environments.python_with_pyodides_packages(
+        [*command._ESSENTIAL, *command._FOR_TABLES_AND_PLOTS, *command._WHEN_NEEDED]
+    )
+    packages = tmp_path_factory.mktemp("packages")
+    kernels = site.glob("extensions/**/pypi/*kernel-*.whl")
+    for wheel in [*site.glob("pypi/*.whl"), *kernels]:
+        shutil.unpack_archive(wheel, packages, "zip")
+    settings = {
+        "PYTHONPATH": packages,
+        "PYTHONSTARTUP": packages / command._STARTUP_FILE,
+        "IPYTHONDIR": packages / "profile",
+        "MPLCONFIGDIR": python.parents[1] / "fonts",
+    }
+    run(python, "-c", "import matplotlib.font_manager", **settings)  # It needs a thread, once.
+
+    def run_notebook(notebook, folder):
+        shutil.copytree(site / "files", folder, dirs_exist_ok=True)
+        cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+        given, results = folder / "cells.json", folder / "outputs.json"
+        given.write_text(json.dumps([cell.source for cell in cells]))
+        script = ROOT / "tests/platforms/site_kernel.py"
+        run(python, "-P", script, given, results, cwd=folder, **settings)
+        for cell, outputs in zip(cells, json.loads(results.read_text()), strict=True):
+            cell.outputs = nbformat.from_dict(outputs)
+        return notebook
+
+    return run_notebook
+
+
+@pytest.mark.elsewhere
+@pytest.mark.parametrize("source", refresh.SOURCES, ids=lambda source: source.stem)
+def test_a_solved_lesson_runs_in_the_sites_kernel(run_in_stand_in, source, tmp_path):
+    notebook = run_in_stand_in(refresh.with_tests(source), tmp_path)
+    assert_clean_run(notebook, CORRECT)
+    if "numba" in prose_of(notebook):
+        assert "There is no numba here" in json.dumps(outputs_of(notebook))
+
+
+@pytest.mark.elsewhere
+def test_the_sites_kernel_shows_a_plot_once_and_explains_a_name_error(run_in_stand_in, tmp_path):
+    sources = ["import lifekit as lk; lk.plot_history(lk.history('glider', 4))", "forgotten"]
+    notebook = v4.new_notebook(cells=[v4.new_code_cell(source) for source in sources])
+    plot, mistake = run_in_stand_in(notebook, tmp_path).cells
+    assert ["image/png" in output.data for output in plot.outputs] == [True]
+    hint, error = mistake.outputs
+    assert "If that name is spelled right" in hint.data["text/plain"]
+    assert "NameError" in error.traceback[-1] and "<class" not in "".join(error.traceback)
 
 
 @pytest.fixture
@@ -145,7 +204,7 @@ def test_a_student_plays_draws_and_answers_and_finds_it_all_after_a_reload(chrom
 
         page.reload()
         expect(page.locator(".jp-CodeCell", has_text="2 + 2")).to_contain_text("Correct")
-        expect(run_cell(page, "2 + 2")).to_contain_text("Run All Above")
+        expect(run_cell(page, "2 + 2")).to_contain_text("Run up to Selected Cell")
         Screen(window, run_cell(page, "import lifekit"))
         Screen(window, run_cell(page, "mine.rle")).shows(0, 5)
         expect(run_cell(page, "2 + 2")).to_contain_text("Correct")
