@@ -1,8 +1,6 @@
-"""A teacher's own judges, and step functions for other rules, for grids and on arrays."""
+"""Step functions for other rules, for grids and on arrays."""
 
 import pickle
-import re
-from functools import cache, partial
 from itertools import product
 
 import numpy as np
@@ -10,114 +8,13 @@ import pytest
 
 import lifekit as lk
 from lifekit._base.rule import parse_rule
-from lifekit.classic import on_array
-from lifekit.exercises import check, check_step
+from lifekit.classic import on_array, on_lists
+from lifekit.exercises import check_step
 from lifekit.exercises._samples import large_samples, small_samples
 
 AROUND = [offset for offset in product((-1, 0, 1), repeat=2) if any(offset)]
 
 pytestmark = pytest.mark.usefixtures("no_clock")
-
-
-def six_cells(answer):
-    if len(answer) != 6:
-        raise AssertionError("It needs <six> `cells`.")  # pytest would add to an assert's message
-
-
-def doubles(function):
-    return function(21) == 42
-
-
-def test_a_judge_passes_by_ending_and_fails_by_assert_or_false():
-    assert repr(check(six_cells, "abcdef")) == "✓ Correct. Your answer passes `six_cells`."
-    assert repr(check(six_cells, "abc")) == "✗ Not yet. It needs <six> `cells`."
-    assert "&lt;six&gt; <code>cells</code>" in check(six_cells, "")._repr_html_()
-    assert check(doubles, lambda n: n + n)
-    assert repr(check(doubles, abs)) == "✗ Not yet. Your answer doesn't pass `doubles`."
-    assert not check(doubles, np.sqrt) and not check(lambda answer: answer and 1, 0)
-
-
-def is_three(answer):
-    if answer == 3:
-        return True
-
-
-def is_three_after_an_assert(answer):
-    assert isinstance(answer, int)
-    if answer > 0:
-        return answer == 3
-
-
-def objects_by_false(answer):
-    if answer != 3:
-        return False
-
-
-def objects_by_assert(answer, wanted=3):
-    if answer is None:
-        return
-    assert answer == wanted
-
-
-def hands_on_a_failure(answer):
-    feedback = check("warm-up", answer + 1)
-    if not feedback:
-        return feedback
-
-
-class IsThree:
-    def __call__(self, answer):
-        return True if answer == 3 else None
-
-
-@pytest.mark.parametrize(
-    "judge",
-    [
-        is_three,
-        is_three_after_an_assert,
-        objects_by_false,
-        objects_by_assert,
-        hands_on_a_failure,
-        IsThree(),
-        IsThree().__call__,
-        partial(is_three),
-        partial(objects_by_assert, wanted=3),
-        cache(is_three),
-        eval("lambda answer: answer == 3 or None"),  # It has no source.
-        lambda answer: re.fullmatch("3", str(answer)),
-        lambda answer: {3: True}.get(answer),
-        lambda answer: objects_by_assert(answer, 3),
-        lambda answer: np.testing.assert_equal(answer, 3),
-    ],
-)
-def test_a_judge_in_any_style_passes_only_the_right_answer(judge):
-    assert [bool(check(judge, answer)) for answer in (3, 4, -3)] == [True, False, False]
-
-
-def test_a_blank_never_reaches_the_judge():
-    for blank in (..., [1, ...], lambda n: ..., on_array(lambda grid: ..., 5)):
-        assert "Not attempted" in repr(check(pytest.fail, blank))
-
-
-def test_a_students_error_shows_her_line_and_never_the_judges():
-    def broken(n):
-        assert n < 0, "mine"
-
-    text = repr(check(doubles, broken))
-    assert "Your code raised an error" in text and 'assert n < 0, "mine"' in text
-    text = repr(check(doubles, 7))
-    assert "'int' object is not callable" in text and "42" not in text
-
-
-def test_a_judge_may_hand_on_the_feedback_of_check_step():
-    feedback = check(lambda step: check_step(step, rule="HighLife"), lk.step)
-    assert "follows Life's rule, B3/S23, but this check is for B36/S23" in repr(feedback)
-
-
-def test_arguments_in_the_wrong_order_are_pointed_out():
-    with pytest.raises(lk.PatternError, match="comes first"):
-        check(doubles, "period")
-    assert check(six_cells, "period")
 
 
 def rolled(grid, mode="wrap", survival=(2, 3), offsets=AROUND):
@@ -178,10 +75,10 @@ def test_a_right_array_function_passes_and_plays(function, grid):
 @pytest.mark.parametrize(
     ("function", "kind", "named"),
     [
-        (walled, "T", "has dead walls, but the edges of a torus"),
+        (walled, "T", "has dead walls, but a torus"),
         (rolled, "P", "wraps around"),
-        (lambda g: rolled(g, ["constant", "wrap"]), "T", "from side to side, and not"),
-        (lambda g: rolled(g, ["wrap", "constant"]), "P", "from top to bottom, and not"),
+        (lambda g: rolled(g, ["constant", "wrap"]), "T", "only from side to side"),
+        (lambda g: rolled(g, ["wrap", "constant"]), "P", "only from top to bottom"),
         (lambda g: looped(g, low=-1), "P", "index of -1 does"),
         (lambda g: looped(g, margin=1), "P", "outermost rows and columns"),
         (lambda g: looped(g, in_place=True), "P", "updating in place"),
@@ -198,6 +95,49 @@ def test_a_right_array_function_passes_and_plays(function, grid):
 )
 def test_a_bug_on_a_grid_is_named(function, kind, named):
     assert named in repr(check_step(on_array(function, 8, 7), rule=f"B3/S23:{kind}8,7"))
+
+
+def on_a_copy(copy):
+    """Return the usual first-year step on a torus, which writes into `copy(grid)`."""
+
+    def step(grid):
+        new = copy(grid)
+        height, width = len(grid), len(grid[0])
+        for y, x in product(range(height), range(width)):
+            n = sum(grid[(y + dy) % height][(x + dx) % width] for dx, dy in AROUND)
+            new[y][x] = int(n == 3 or (n == 2 and grid[y][x]))
+        return new
+
+    return step
+
+
+def test_on_lists_hands_over_fresh_lists_of_ints():
+    given = []
+    step = on_lists(lambda grid: given.append(grid) or grid[0].reverse(), 3, 2)
+    assert step({(-1, -1), (0, 0)}) == step({(-1, -1), (0, 0)}) == {(1, -1), (0, 0)}
+    assert repr(given) == str([[[0, 0, 1], [0, 1, 0]]] * 2) and given[0] is not given[1]
+    assert pickle.loads(pickle.dumps(on_lists(sorted, 3)))({(0, -1)}) == {(0, 1)}
+
+
+def test_a_step_that_is_right_only_on_lists_is_pointed_to_on_lists():
+    step = on_a_copy(lambda grid: [row[:] for row in grid])
+    assert check_step(on_lists(step, 6, 5), rule="B3/S23:T6,5")
+    call = 'check_step(on_lists(step, 6, 5), rule="B3/S23:T6,5")'
+    text = repr(check_step(on_array(step, 6, 5), rule="B3/S23:T6,5"))
+    assert text.startswith("✗ Not yet") and call in text and "in place" not in text
+    assert call in repr(check_step(step, rule="B3/S23:T6,5"))
+    assert "on_lists" not in repr(check_step(on_array(step, 6, 5), rule="B3/S23:P6,5"))
+
+
+@pytest.mark.parametrize("copy", [lambda grid: grid.copy(), lambda grid: grid[:], list])
+def test_a_shallow_copy_is_named(copy):
+    text = repr(check_step(on_lists(on_a_copy(copy), 6, 5), rule="B3/S23:T6,5"))
+    assert text.startswith("✗ Not yet") and "shallow copy" in text and "on_array" not in text
+
+
+def test_a_step_that_needs_an_array_is_told_so_under_on_lists():
+    text = repr(check_step(on_lists(looped, 6), rule="B3/S23:P6,6"))
+    assert "check_step(on_array(looped, 6, 6)" in text and "no attribute 'tolist'" in text
 
 
 def test_the_pictures_show_the_edge_and_own_up_to_a_far_cell():
@@ -231,6 +171,7 @@ def test_an_array_function_is_pointed_to_on_array(function):
     ("mistake", "advice"),
     [
         (lambda: on_array(20, rolled), "function first"),
+        (lambda: on_lists(20, rolled), "on_lists takes a function first"),
         (lambda: on_array(rolled, 0), "1 or more"),
         (lambda: on_array(rolled, 10**9), "limit"),
         (lambda: on_array(rolled, 4)({(2, 0)}), "x runs from -2 to 1"),
