@@ -16,7 +16,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-COMMANDS = ("lab", "play", "history", "progress", "site", "doctor", "-h", "--help", "--version")
+COMMANDS = ("lab", "play", "history", "progress", "mark", "site", "doctor")
+OPTIONS = ("-h", "--help", "--version")  # Any other is one of lab's.
 EXTRAS = {"site": ["site"], "test": ["site", "test"]}
 # A release with a wheel comes before a newer one without, and numba is never built from source.
 PIP = ["-m", "pip", "install", "--quiet", "--prefer-binary", "--only-binary", "numba,llvmlite"]
@@ -114,7 +115,7 @@ def main(arguments: "list[str]") -> int:
         os.chdir(ROOT)
         module = ["pytest", *SIDE_BY_SIDE, *arguments[1:]]
     else:
-        module = ["lifekit", *([] if first in COMMANDS else ["lab"]), *arguments]
+        module = ["lifekit", *([] if first in COMMANDS + OPTIONS else ["lab"]), *arguments]
     command = [str(PYTHON), "-m", *module]
     if os.name != "nt":
         os.execv(PYTHON, command)

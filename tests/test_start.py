@@ -1,11 +1,13 @@
 """start.py when things go wrong. The outputs are pip's and venv's words, shortened."""
 
+import re
 import subprocess
 import sys
 
 import pytest
 
 import start
+from lifekit._cli import main
 
 NO_NUMBA = "ERROR: No matching distribution found for numba>=0.61"
 OFFLINE = (
@@ -36,6 +38,11 @@ def test_a_failure_is_shown_with_its_cause(output, cause):
     with pytest.raises(SystemExit) as stop:
         start.stop_at(output)
     assert stop.value.code.startswith(output) and cause in stop.value.code
+
+
+def test_it_knows_every_command_from_a_folders_name(capsys):
+    main([])
+    assert set(re.search("{(.*?)}", capsys.readouterr().out)[1].split(",")) == set(start.COMMANDS)
 
 
 @pytest.fixture

@@ -9,16 +9,15 @@ import sys
 import warnings
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import lifekit
 from lifekit._base.errors import LimitError, PatternError, quoted
 from lifekit._base.limits import MAX_HISTORY_ROWS
+from lifekit._io.formats.suffixes import looks_like_a_path
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from lifekit._life.pattern import Pattern
 
 _INTERRUPTED = 130  # the shell's code for Ctrl-C
 _LAB_SWITCHES = {"--solutions", "--no-start", "-h", "--help"}
@@ -63,6 +62,8 @@ def _run(argv: list[str]) -> int:
     if args.command == "lab":
         from lifekit._cli.lab import lab
 
+        if args.no_start and for_jupyter:
+            parser.error(f"{for_jupyter[0]} is no option of `lab --no-start`")
         lab(args.dir, args.solutions, not args.no_start, for_jupyter)
     elif args.command == "play":
         from lifekit._cli.play import play
@@ -106,14 +107,7 @@ def _parser() -> argparse.ArgumentParser:
         "copy the lessons and open them in JupyterLab",
         "Other options, such as --no-browser or --port 9000, go to JupyterLab. Put DIR first.",
     )
-    lab.add_argument(
-        "dir",
-        metavar="DIR",
-        nargs="?",
-        type=_path,
-        default="life-lessons",
-        help="where your copies go (default: life-lessons); no file there is overwritten",
-    )
+    _add_path(lab, "dir", "where your copies go; your own files stay", default="life-lessons")
     lab.add_argument("--solutions", action="store_true", help="add the solutions and the guide")
     lab.add_argument("--no-start", action="store_true", help="copy, and don't start JupyterLab")
 
@@ -127,30 +121,24 @@ def _parser() -> argparse.ArgumentParser:
     history.add_argument("-n", type=_count, required=True, help="the last generation")
 
     progress = command("progress", "write how far the saved notebooks of a folder are, as CSV")
-    progress.add_argument(
-        "dir",
-        metavar="DIR",
-        nargs="?",
-        type=_path,
-        default=".",
-        help="a student's folder (default: this one)",
-    )
+    _add_path(progress, "dir", "a student's folder", default=".")
 
     mark = command("mark", "run a class's notebooks, and write their marks as CSV")
-    mark.add_argument("handout", metavar="HANDOUT", type=_path, help="your copy of the homework")
-    mark.add_argument("dir", metavar="DIR", type=_path, help="the folder of the students' copies")
+    _add_path(mark, "handout", "your copy of the homework")
+    _add_path(mark, "dir", "the folder of the students' copies")
 
     site = command("site", "build the lessons as a web site, on which nothing needs installing")
-    site.add_argument("dir", metavar="DIR", type=_path, help="a new folder, or an earlier site")
-    site.add_argument(
-        "--pyodide",
-        metavar="PATH",
-        type=_path,
-        help="an unpacked Pyodide distribution to include, so that the site needs no other server",
-    )
+    _add_path(site, "dir", "a new folder, or an earlier site")
+    site.add_argument("--pyodide", metavar="PATH", type=_path, help="a Pyodide folder to include")
 
     command("doctor", "check the installation before class")
     return parser
+
+
+def _add_path(command: argparse.ArgumentParser, name: str, about: str, default: str = "") -> None:
+    optional: dict[str, Any] = {"nargs": "?", "default": default} if default else {}
+    about += f" (default: {default})" if default else ""
+    command.add_argument(name, metavar=name.upper(), type=_path, help=about, **optional)
 
 
 def _path(text: str) -> Path:
@@ -181,25 +169,16 @@ def _split_off_jupyter_options(argv: list[str]) -> tuple[list[str], list[str]]:
     return ours, theirs
 
 
-def _open(name: str) -> "Pattern":
+def _open(name: str) -> "lifekit.Pattern":
     """Return the pattern in a file, or else the one in the catalog."""
-    from lifekit._io.catalog import pattern
-    from lifekit._io.formats.suffixes import looks_like_a_path
-    from lifekit._io.reading import load
-
     is_file = os.path.exists(name) and not os.path.isdir(name)
-    return load(name) if is_file or looks_like_a_path(name) else pattern(name)
+    return lifekit.load(name) if is_file or looks_like_a_path(name) else lifekit.pattern(name)
 
 
-def _write_history(p: "Pattern", last: int) -> None:
-    from lifekit._analysis.history import history
-
+def _write_history(p: "lifekit.Pattern", last: int) -> None:
     if last >= MAX_HISTORY_ROWS:
-        raise LimitError(
-            f"That is more than the limit of {MAX_HISTORY_ROWS:,} rows. Use a smaller -n, or "
-            f"sample in Python: history(p, range(0, {last + 1}, {last // 1000}))."
-        )
-    history(p, last).to_csv(sys.stdout, lineterminator="\n")
+        raise LimitError(f"That is past the limit of {MAX_HISTORY_ROWS:,} rows. Use a smaller -n.")
+    lifekit.history(p, last).to_csv(sys.stdout, lineterminator="\n")
     sys.stdout.flush()
 
 

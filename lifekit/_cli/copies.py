@@ -18,7 +18,8 @@ START_PAGE = "00-start.ipynb"
 _GUIDE = "teaching.md"  # Only a teacher's folder gets it.
 _FOR_DEVELOPERS = {"architecture.md", "explorer-messages.md", "remake.py"}
 _RECORD = ".lifekit-copies"  # It has the fingerprint of each file that lifekit put in docs/.
-# A link to a page, to a heading of this page, or to anything outside this folder.
+# A link to a page, to a heading of this page, or to anything outside this folder. Its parentheses
+# can't be empty, so that code such as `f[0]()` is no link.
 _LINK = re.compile(r"\[([^][]*)\]\((?!\))([\w-]+\.md|\.\./[\w./-]*|)(?:#([\w-]+))?\)")
 
 

@@ -16,9 +16,8 @@ AUTOSAVE = (DOCUMENTS, "autosaveInterval")
 SUBSHELLS = ("@jupyterlab/apputils-extension:kernels-settings", "commsOverSubshells")
 _DEFAULTS = {
     AUTOSAVE: 3,  # seconds, so that the save is done within five
-    (DOCUMENTS, "defaultViewers"): {
-        "markdown": "Markdown Preview"
-    },  # so that the docs open rendered
+    # Otherwise a double click opens a page of the docs in the editor.
+    (DOCUMENTS, "defaultViewers"): {"markdown": "Markdown Preview"},
     # Otherwise a playing explorer runs on a second thread, and corrupts other cells' plots.
     SUBSHELLS: "disabled",
 }

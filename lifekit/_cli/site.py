@@ -15,16 +15,8 @@ from lifekit._cli.copies import START_PAGE, copy_lessons, write_file
 from lifekit._cli.jupyter import AUTOSAVE, EXTENSIONS, STARTUP
 
 # Pyodide fetches only what a cell itself imports, so each kernel starts with what lifekit needs.
-_ESSENTIAL = (
-    "micropip",
-    "ipython",
-    "jedi",
-    "numpy",
-    "joblib",
-    "tqdm",
-    "typing-extensions",
-    "beautifulsoup4",
-)
+_FOR_THE_KERNEL = ("micropip", "ipython", "jedi")
+_ESSENTIAL = (*_FOR_THE_KERNEL, "numpy", "joblib", "tqdm", "typing-extensions", "beautifulsoup4")
 _FOR_TABLES_AND_PLOTS = ("pandas", "matplotlib", "pillow")
 _WHEN_NEEDED = ("scipy", "python-sat")  # browser_kernel.py fetches these.
 # These are taken from this environment, so the widgets' Python matches their JavaScript.

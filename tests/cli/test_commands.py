@@ -51,6 +51,7 @@ def test_a_file_comes_before_the_catalog_but_a_folder_does_not(capsys, tmp_path,
         ("play glider --fps 0", "such as 10"),
         ("play \x1b[31mred", "no pattern named"),
         ("lesson", "--help"),
+        ("lab --no-start --solution", "--solution is no option"),
     ],
 )
 def test_an_error_is_one_line(capsys, arguments, advice):

@@ -19,6 +19,7 @@ from lifekit._cli import main
 from lifekit._cli import site as command
 from tests.browser import lab
 from tests.browser.screen import Screen
+from tests.browser.test_reference import follow_links_to_a_picture
 from tests.course.notebooks import CORRECT, assert_clean_run, outputs_of, prose_of
 from tests.platforms import environments, essentials
 from tests.tools import ROOT, cells_of, program, run
@@ -226,6 +227,7 @@ def test_a_student_plays_draws_and_answers_and_finds_it_all_after_a_reload(chrom
         mention = f"{fetched}  # as for lifekit.structures"
         expect(run_cell(page, "fetched", mention)).to_contain_text("fetched: True")
         assert page.evaluate("'lifekit-autosave' in window._JUPYTERLAB")
+        follow_links_to_a_picture(page)
         page.screenshot(path=site.parent / "at the end.png")
         expect(page.locator('[data-mime-type$="stderr"]')).to_have_count(0)
         window.assert_clean()
