@@ -11,7 +11,7 @@ from tests.tools import cells_of
 
 pytestmark = pytest.mark.slow
 GLIDER = cells_of("bo$2bo$3o!")
-BORN, DYING = "#d6efe8", "#d55e00"
+BORN, DYING, SELECTED = "#d6efe8", "#d55e00", "#0072b2"
 
 
 def test_a_glider_drawn_with_the_mouse_is_read_in_the_next_cell(explorer, notebook):
@@ -52,18 +52,121 @@ def test_an_edit_starts_a_new_run_and_undo_returns_to_the_old(explorer, notebook
     assert notebook.cells("e.pattern") == GLIDER
 
 
-def test_a_paste_replaces_the_cells_and_a_bad_one_leaves_them(explorer, notebook):
+@pytest.mark.ci
+def test_cells_are_drawn_pasted_and_zoomed(explorer, notebook):
     screen = explorer("e = explore()")
+    notebook.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    screen.drag((-9, 0), (-7, 0))
+    screen.shows(0, 3)
+    screen.page.evaluate("navigator.clipboard.writeText('bo$2bo$3o!')")
+    screen.page.keyboard.press("ControlOrMeta+v")
+    expect(screen.alert).to_have_text("Click to place 5 cells.")
+    screen.drag((1, 1))
+    screen.shows(0, 8)
+    screen.page.keyboard.press("Escape")
+    cells = GLIDER | {(-9, 0), (-8, 0), (-7, 0)}
+    assert notebook.cells("e.pattern") == cells
+    place, scale = screen.offset((1, 1)), screen.camera[2]
+    screen.page.mouse.wheel(0, 120)
+    notebook.wait_until(lambda: screen.camera[2] < scale, "it zooms out")
+    screen.settle()
+    assert screen.offset((1, 1)) == pytest.approx(place, abs=1)
+    assert screen.drawn((-10, -2, 15, 7)) == cells
+
+
+def test_without_a_clipboard_a_box_takes_the_text_and_a_bad_one_changes_nothing(explorer, notebook):
+    screen = explorer("e = explore()")
+    notebook.context.clear_permissions()
     screen.press("Paste")
     screen.field("Pattern text").fill("x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!")
-    screen.press("Load")
+    screen.press("Paste this")
     screen.shows(0, 5)
     expect(screen.field("Rule")).to_have_value("B36/S23")
     screen.press("Paste")
     screen.field("Pattern text").fill("<!DOCTYPE html><html><body>Not found</body></html>")
-    screen.press("Load")
+    screen.press("Paste this")
     expect(screen.alert).to_contain_text("web page")
     assert notebook.cells("e.pattern") == GLIDER
+
+
+def test_the_buttons_cut_and_paste_as_the_keys_do(explorer, notebook):
+    screen = explorer('e = explore(pattern("glider") | pattern("block").shift(-6, 0))')
+    block = notebook.cells("e.pattern") - GLIDER
+    notebook.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    screen.press("Draw", "Select")
+    screen.settle()
+    screen.drag((-1, -1), (3, 3))
+    screen.press("Cut", "Paste")
+    expect(screen.alert).to_have_text("Click to place 5 cells.")
+    screen.drag((2, 1))
+    screen.shows(0, 9)
+    assert notebook.cells("e.pattern") == block | {(x + 1, y) for x, y in GLIDER}
+
+
+def test_a_selection_holds_the_cells_that_were_picked(explorer, notebook):
+    screen = explorer(
+        'g = pattern("glider").with_rule("B3/S23:T24,10")\n'
+        "e = explore(g | g.shift(-9, 0), view=Box(-16, -6, 32, 12))"
+    )
+
+    def is_at(dx, dy):
+        screen.settle()
+        moved = {((x + dx + 12) % 24 - 12, y + dy) for x, y in GLIDER}
+        marked = screen.colors(sorted(moved | GLIDER))
+        blue = {cell for cell, color in marked.items() if color == SELECTED}
+        return notebook.cells("e.pattern") == moved | GLIDER and blue == moved
+
+    screen.press("Draw", "Select")
+    screen.settle()
+    screen.drag((-11, -1), (-4, 3))
+    assert is_at(-9, 0)
+    screen.drag((-8, 1), (-3, 1))  # The rectangle now covers a part of the other glider.
+    assert is_at(-4, 0)
+    screen.drag((-3, 1), (12, 1))  # across the edge
+    assert is_at(11, 0)
+    screen.drag((11, 2), (15, -1))  # by the one cell that hasn't wrapped
+    assert is_at(15, -3)
+
+
+def test_the_keyboard_draws_and_says_where_it_is(explorer, notebook):
+    screen = explorer("e = explore()")
+    spoken, keyboard = screen.root.locator("[aria-live=polite]"), screen.page.keyboard
+    screen.button("Clear").focus()
+    keyboard.press("Tab")
+    expect(screen.root.get_by_role("application", name="Drawing grid")).to_be_focused()
+    expect(spoken).to_contain_text("(0, 0) is dead with 0 live neighbors")
+    # The last cell but one is switched on, off and on again.
+    for moves in ["Right"], ["Right", "Down"], ["Down"], ["Left"], [], [], ["Left"]:
+        for move in moves:
+            keyboard.press(f"Arrow{move}")
+        keyboard.press("Enter")
+    screen.settle()
+    expect(spoken).to_contain_text("(0, 2) is alive")
+    assert notebook.cells("e.pattern") == GLIDER
+    for _ in range(20):
+        keyboard.press("ArrowUp")
+    expect(spoken).to_contain_text("(0, -18) is dead")
+    assert screen.sees((0, -18))
+    keyboard.press("Escape")
+    keyboard.press("ArrowRight")
+    screen.shows(1, 5)
+    keyboard.press("Enter")
+    expect(spoken).to_contain_text("(0, -18) is dead")
+
+
+def test_on_a_narrow_screen_the_legend_leaves_the_reason_whole(explorer, notebook):
+    notebook.page.set_viewport_size({"width": 800, "height": 900})
+    try:
+        screen = explorer('explore("blinker")')
+        screen.press("Why")
+        screen.settle()
+        screen.point((0, 0))
+        expect(screen.reason).to_contain_text("loneliness")
+        reason = screen.reason.bounding_box()
+        legend = screen.root.locator(".lk-legend").bounding_box()
+        assert reason["y"] + reason["height"] <= legend["y"]
+    finally:
+        notebook.page.set_viewport_size({"width": 1280, "height": 720})
 
 
 def test_why_marks_births_and_deaths_and_gives_the_reason(explorer):

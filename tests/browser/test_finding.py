@@ -12,6 +12,12 @@ from lifekit._display import shading
 from tests.browser.screen import Screen
 
 pytestmark = pytest.mark.slow
+NOTE_ARROWS = """(canvas) => {
+    const context = canvas.getContext("2d");
+    const translate = context.translate.bind(context);
+    canvas.arrows = [];
+    context.translate = (x, y) => (canvas.arrows.push([x, y]), translate(x, y));
+}"""
 
 
 def written(screen):
@@ -68,19 +74,26 @@ def test_the_arrows_of_ships_that_leave_at_one_place_are_drawn_apart(explorer):
         "ships = [ship.shift(300, 0), pattern('mwss').flip('x').shift(600, 0), g.shift(900, 880)]\n"
         "explore(pattern('block') | ships[0] | ships[1] | ships[2])"
     )
-    screen.canvas.evaluate(
-        """(canvas) => {
-            const context = canvas.getContext("2d");
-            const translate = context.translate.bind(context);
-            canvas.arrows = [];
-            context.translate = (x, y) => (canvas.arrows.push([x, y]), translate(x, y));
-        }"""
-    )
+    screen.canvas.evaluate(NOTE_ARROWS)
     screen.press("Action")
     screen.settle()
     assert set(written(screen)) == {"lwss", "mwss", "glider"}
     arrows = screen.canvas.evaluate("(canvas) => canvas.arrows.slice(-3)")
     assert min(dist(a, b) for a, b in combinations(arrows, 2)) > 16
+
+
+def test_the_arrows_stay_at_the_edge_however_far_the_ships_are(explorer):
+    screen = explorer('explore("r-pentomino", [1200, 10**30])')
+    screen.canvas.evaluate(NOTE_ARROWS)
+    screen.press("Action")
+    screen.settle()
+    near = screen.canvas.evaluate("(canvas) => canvas.arrows.slice(-6)")
+    screen.press("Step forward")
+    screen.shows(10**30)
+    screen.settle()
+    far = screen.canvas.evaluate("(canvas) => canvas.arrows.slice(-6)")
+    assert len(far) == 6
+    assert all(min(dist(a, b) for b in near) < 20 for a in far)
 
 
 def test_panels_move_together_until_they_are_unlinked(explorer, notebook):

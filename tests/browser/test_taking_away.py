@@ -76,6 +76,7 @@ def test_a_reload_picks_up_where_it_was_and_a_restart_leaves_the_picture(browser
         screen.type("Go to generation", "69")
         screen.shows(69, 52)
         screen.press("Show", "Names", "Show", "Age", "Zoom in")
+        screen.page.keyboard.press("ArrowUp")
         screen.settle()
         camera = screen.camera
         notebook.command("docmanager:save")
@@ -84,6 +85,7 @@ def test_a_reload_picks_up_where_it_was_and_a_restart_leaves_the_picture(browser
         screen.shows(69, 52)
         screen.settle()
         assert screen.camera == camera
+        expect(screen.slider("Speed")).to_have_attribute("aria-valuetext", "15/s")
         screen.press("Show")
         for name in "Names", "Age":
             expect(screen.button(name)).to_have_attribute("aria-pressed", "true")

@@ -61,6 +61,28 @@ def test_steps_slider_curve_and_python_all_move_the_generation(explorer, noteboo
     screen.shows(821, 319)
 
 
+def test_the_curve_shows_only_what_has_been_seen(explorer):
+    screen = explorer('explore("r-pentomino", 1200)')
+
+    def drawn_share():
+        screen.settle()
+        script = """(canvas) => {
+            const { width, height } = canvas;
+            const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+            const farther = (most, byte, i) => (byte ? Math.max(most, (i / 4) % width) : most);
+            return data.reduce(farther, 0) / width;
+        }"""
+        return round(screen.field("Population and box size").evaluate(script), 1)
+
+    assert drawn_share() == 0
+    expect(screen.root).not_to_contain_text("peak")
+    for generation in "600", "100":
+        screen.type("Go to generation", generation)
+        assert drawn_share() == 0.5
+    screen.press("Reset")
+    assert drawn_share() == 0
+
+
 def test_a_typed_generation_is_reached_exactly(explorer, notebook):
     screen = explorer('e = explore("gosper glider gun")')
     screen.type("Go to generation", "1000000")

@@ -73,13 +73,13 @@ def explore(
     most = MAX_HISTORY_ROWS if listed else _LAST_GENERATION
     chosen = as_generations(generations, most, "generations")
     fps = as_fps(fps, _MOST_STEPS_A_SECOND, "generations")
-    viewed = first_view(view, color, len(starts))
+    viewed = first_view(view, color, len(starts), fps, drawing=p is None)
     check_using(using)
 
     drafts = notebook.drafts(len(starts), board_file.path if board_file else None)
     saver = Saver(board_file, drafts, starts)
     responder = Responder(Session(starts, labels, chosen, using), viewed, saver)
-    explorer = Explorer._of(responder, {"fps": fps, "drawing": p is None})
+    explorer = Explorer._of(responder)
     explorer.generation = chosen[0]
     _explorers.add(explorer)
     if kernel_shell():
@@ -147,9 +147,8 @@ class Explorer:
     """
 
     __module__ = "lifekit"
-    __slots__ = ("__weakref__", "_options", "_responder", "_session", "_widget")
+    __slots__ = ("__weakref__", "_responder", "_session", "_widget")
 
-    _options: dict[str, Any]
     _responder: Responder
     _session: Session
     _widget: ExplorerWidget | None
@@ -158,11 +157,10 @@ class Explorer:
         raise PatternError('An Explorer is made by explore, as in explore("glider").')
 
     @classmethod
-    def _of(cls, responder: Responder, options: dict[str, Any]) -> Explorer:
+    def _of(cls, responder: Responder) -> Explorer:
         explorer = cls.__new__(cls)
         explorer._responder = responder
         explorer._session = responder.session
-        explorer._options = options
         explorer._widget = None
         return explorer
 
@@ -204,7 +202,7 @@ class Explorer:
         from lifekit._display.explorer.connection.widget import ExplorerWidget
 
         if self._widget is None or self._widget.comm is None:
-            self._widget = ExplorerWidget(self._responder, self._options)
+            self._widget = ExplorerWidget(self._responder)
         return self._widget
 
     def save(self, path: FilePath) -> None:
@@ -215,7 +213,7 @@ class Explorer:
                 f'An explorer is saved as a web page, such as "demo.html", not {quoted(path)}. '
                 + _call_that_saves(path, side_by_side=self._session.labels is not None)
             )
-        text = page(self._session, self._responder.view, self._options)
+        text = page(self._session, self._responder.view)
         replace_file(os.fspath(path), [text])
 
     def _by_label(self, values: list[Any]) -> Any:

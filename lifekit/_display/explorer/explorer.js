@@ -15,14 +15,17 @@ export class Explorer {
   /** `source` answers the player. Only a `live` one can edit. */
   constructor({ source, opening, options, live }) {
     const { signal } = this.#closing;
-    const player = new Player(source, (frame, forFrames) => this.view.describe(frame, forFrames));
+    const player = new Player(source, (frame, forFrames) => ({
+      ...this.view.describe(frame, forFrames),
+      ...this.drawing?.describe(),
+    }));
     this.player = player;
     this.view = new View(player, opening.frames[0].panels, options, live);
     this.boards = this.view.boards;
     this.active = this.boards[0];
     this.notices = new Notices(player);
-    this.transport = new Transport(player, options.fps, (text) => this.notices.error(text));
-    this.drawing = live ? new Drawing(this) : null;
+    this.transport = new Transport(player, options.speed, (text) => this.notices.error(text));
+    this.drawing = live ? new Drawing(this, options.drawing) : null;
     this.#build(live);
 
     player.on("state", () => this.#update());
@@ -30,6 +33,7 @@ export class Explorer {
     this.#watchVisibility(signal);
     for (const board of this.boards) {
       board.canvas.addEventListener("pointerdown", () => this.#activate(board));
+      board.stage.addEventListener("focus", () => this.#activate(board));
       // After a stamp is chosen, R and X should turn it, not choose another from the menu.
       board.canvas.addEventListener("pointerenter", () => {
         if (document.activeElement === this.drawing?.stamp.menu) this.focus();
@@ -38,7 +42,7 @@ export class Explorer {
     this.drawing?.transfer.mount(this.root, signal);
     this.view.mount(this.root, (board, point) => this.drawing?.begin(board, point), signal);
     player.open(opening);
-    this.drawing?.setOpen(options.drawing);
+    this.drawing?.setOpen(this.drawing.open);
     this.#activate(this.active);
   }
 
@@ -65,11 +69,8 @@ export class Explorer {
       ...view.cameras,
       element("div", "lk-group", buttons.screen),
     );
-    const invitation = element(
-      "div",
-      "lk-chip lk-invitation",
-      "Click or drag to draw, then press Play",
-    );
+    const invitation = "Click or drag to draw, then press Play";
+    this.active.annotations.foot.append(element("div", "lk-chip lk-invitation", invitation));
     const { drawing } = this;
     if (drawing) this.transport.node.lastChild.before(drawing.saving.status);
     const overlays = element("div", "lk-overlays", ...(drawing?.dialogs ?? []));
@@ -81,7 +82,7 @@ export class Explorer {
       { tabindex: 0, role: "group", "aria-label": "Game of Life explorer" },
       header,
       this.drawing?.node ?? "",
-      element("div", "lk-middle", view.node, invitation, overlays),
+      element("div", "lk-middle", view.node, overlays),
       printout(this.player),
       element("div", "lk-time", view.curve.node, this.transport.scrubber),
       this.transport.node,
@@ -105,7 +106,7 @@ export class Explorer {
 
   toggleDrawing() {
     this.drawing?.setOpen(!this.drawing.open);
-    this.#update();
+    this.player.refresh();
   }
 
   toggleFullScreen() {

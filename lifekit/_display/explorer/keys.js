@@ -30,6 +30,9 @@ export function addKeys(explorer) {
     s: () => {
       if (drawing?.open) drawing.choose("select");
     },
+    Enter: () => {
+      if (drawing?.open) explorer.active.stage.focus({ preventScroll: true });
+    },
     r: () => drawing?.stamp.turn(),
     x: () => drawing?.stamp.flip(),
     Delete: () => drawing?.selection.delete(),
@@ -68,7 +71,7 @@ export function addKeys(explorer) {
     else if (command) take(commands[key]);
     else if (key in repeating) take(() => repeating[key]());
     else if (key in once) take(event.repeat ? null : once[key]);
-    else if (key.length === 1 || key === "Enter") take();
+    else if (key.length === 1) take();
   });
 
   // After a click on a button, Space should play, not click that button again.

@@ -15,6 +15,10 @@ RANDOM_MAP = "MAP" + base64.b64encode(b"\0" + random.Random(1).randbytes(63)).de
 UPRIGHT = {"turns": 0, "flipped": False}
 
 
+def selection(*box, number=1):
+    return {"number": number, "panel": 0, "box": [str(n) for n in box]}
+
+
 @pytest.mark.parametrize(
     ("typed", "rule", "said"),
     [
@@ -88,16 +92,16 @@ def test_redo_lasts_until_the_next_edit():
 
 def test_a_selection_far_away_is_copied_and_moves_whole_or_not_at_all():
     far = pattern("glider").shift(10**30, 0)
-    box = [str(10**30), "0", "3", "3"]
+    held = selection(10**30, 0, 3, 3)
     browser = Browser(explore(far | Pattern([(0, 0)])))
-    assert parse(browser.ask("copy", box=box)["answer"]["text"]) == far
-    picked = browser.ask("pick", box=box)["answer"]
-    browser.ask("stamp", **picked, **UPRIGHT, box=box, x="11", y="1")
+    assert parse(browser.ask("copy", selection=held)["answer"]["text"]) == far
+    picked = browser.ask("pick", selection=held)["answer"]
+    browser.ask("stamp", **picked, **UPRIGHT, selection=held, x="11", y="1")
     assert browser.explorer.pattern == pattern("glider").shift(10, 0) | Pattern([(0, 0)])
-    assert "no live cells" in browser.ask("pick", box=box)["error"]
+    assert "no live cells" in browser.ask("pick", selection=held | {"number": 2})["error"]
 
     walled = Browser(explore(TORUS.with_rule("B3/S23:P12,12")))
-    reply = walled.ask("stamp", **picked, **UPRIGHT, box=["0", "0", "3", "3"], x="5", y="0")
+    reply = walled.ask("stamp", **picked, **UPRIGHT, selection=selection(0, 0, 3, 3), x="5", y="0")
     assert "wall" in reply["error"]
     assert walled.explorer.pattern.cells == TORUS.cells
 
@@ -193,25 +197,40 @@ def test_the_rule_field_takes_every_family_and_keeps_or_drops_the_grid(rule):
 def test_a_selection_of_any_size_is_dragged():
     big, dot = soup(250, seed=1), Pattern([(-500, 0)])
     browser = Browser(explore(big | dot))
-    browser.ask("move", box=[str(n) for n in big.bbox], x=str(10**20), y="-1")
+    browser.ask("move", selection=selection(*big.bbox), x=str(10**20), y="-1")
     assert browser.explorer.pattern == big.shift(10**20, -1) | dot
 
 
 def test_a_dragged_selection_wraps_on_a_torus_and_stops_at_a_wall():
-    drag = {"box": ["0", "0", "3", "3"], "x": "5", "y": "0"}
+    drag = {"selection": selection(0, 0, 3, 3), "x": "5", "y": "0"}
     torus, walled = Browser(explore(TORUS)), Browser(explore(TORUS.with_rule("B3/S23:P12,12")))
     torus.ask("move", **drag)
     assert torus.explorer.pattern.cells == {(-6, 0), (-5, 1), (5, 2), (-6, 2), (-5, 2)}
+    torus.ask("move", selection=selection(5, 0, 3, 3), x="-5", y="0")
+    assert torus.explorer.pattern == TORUS
     assert "wall" in walled.ask("move", **drag)["error"]
     assert walled.explorer.pattern.cells == TORUS.cells
 
 
+@pytest.mark.parametrize("dx", [6, 9], ids=["beside", "on top"])
+def test_a_selection_takes_no_other_cells_along(dx):
+    glider, other = pattern("glider"), pattern("glider").shift(10, 0)
+    browser = Browser(explore(glider | other))
+    browser.ask("move", selection=selection(-2, -2, 8, 8), x=str(dx), y="0")
+    held = selection(dx - 2, -2, 8, 8)
+    assert parse(browser.ask("copy", selection=held)["answer"]["text"]) == glider.shift(dx, 0)
+    browser.ask("move", selection=held, x="0", y="9")
+    assert browser.explorer.pattern == glider.shift(dx, 9) | other
+
+
 def test_a_copy_is_pasted_as_a_stamp_and_changes_nothing_until_it_lands():
     browser = Browser(explore(TORUS))
-    text = browser.ask("copy", box=["0", "0", "3", "3"])["answer"]["text"]
+    text = browser.ask("copy", selection=selection(0, 0, 3, 3))["answer"]["text"]
     pasted = browser.ask("read", text=text)["answer"]
     assert (pasted["rule"], browser.explorer.pattern) == ("B3/S23", TORUS)
     browser.ask("stamp", cells=pasted["cells"], **UPRIGHT, x="-3", y="1")
     assert browser.explorer.pattern == TORUS | TORUS.shift(-4, 0)
     assert browser.ask("read", text=soup(250, seed=1).to_rle())["answer"]["cells"] is None
-    assert "no live cells" in browser.ask("copy", box=["3", "3", "2", "2"])["error"]
+    assert (
+        "no live cells" in browser.ask("copy", selection=selection(3, 3, 2, 2, number=2))["error"]
+    )

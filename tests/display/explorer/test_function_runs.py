@@ -58,7 +58,6 @@ def test_past_the_limit_a_generation_is_as_it_was_or_is_refused(noisy, monkeypat
     assert steady.pattern == START.evolve(13)
     with pytest.raises(LimitError, match="no longer kept"):
         explorer.generation = 13
-    assert explorer._responder.snapshot()["shared"]["cacheLimit"]
     explorer.generation = 58
     assert explorer.pattern.cells == made[58]
     explorer.generation = 61

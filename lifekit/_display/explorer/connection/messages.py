@@ -43,6 +43,12 @@ class ViewportState(TypedDict):
     pointer: NotRequired[Point | None]  # asks for the names of the objects around this place
 
 
+class SelectionState(TypedDict):
+    number: int  # counts one view's selections. The kernel knows by it which cells were picked.
+    panel: int
+    box: BoxText
+
+
 class ViewState(TypedDict):
     """How the browser looks at the runs."""
 
@@ -52,6 +58,10 @@ class ViewState(TypedDict):
     names: NotRequired[bool]
     linked: NotRequired[bool]  # whether the panels share a camera
     framed: NotRequired[bool]  # whether the frame on screen was made for these viewports
+    selection: NotRequired[SelectionState | None]
+    # These are only remembered, for a page that is reloaded.
+    speed: NotRequired[float]
+    drawing: NotRequired[bool]  # whether the tools are shown
 
 
 class SeekFields(TypedDict, total=False):
@@ -79,7 +89,6 @@ class ToolFields(TypedDict, total=False):
     panel: int
     cells: list[CellText]  # of a pencil stroke, or of a stamp around (0, 0)
     alive: bool  # whether the pencil draws or erases
-    box: BoxText | None  # the selection
     name: str  # of a stamp from the catalog
     flipped: bool
     turns: int
@@ -156,6 +165,7 @@ class Panel(TypedDict, total=False):
     color: str | None
     colors: Image | None  # the shades of `color`, beside a detailed image
     since: Digits | None  # the generation from which a trail counts, if not from the first
+    selected: Image | None  # the shades of the selected cells
     fleets: list[Fleet]
     named: Names
     nearest: Nearest
@@ -219,7 +229,6 @@ class SharedState(TypedDict):
     curvePending: bool  # whether a "chart" request would add to the curve
     undoable: bool
     redoable: bool
-    cacheLimit: str | None  # such as "256 MB", once the step cache has dropped some of this run
     saving: NotRequired[Saving]
 
 

@@ -19,6 +19,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 
+from lifekit._base.box import Box
 from lifekit._base.progress import no_progress
 from lifekit._base.tracebacks import report
 from lifekit._display import captions
@@ -30,12 +31,14 @@ from lifekit._display.explorer.connection.messages import (
     SharedState,
 )
 from lifekit._display.explorer.connection.shared_state import shared_state, shared_version
-from lifekit._display.explorer.drawing.edits import EDITS, QUESTIONS, with_grid_of
+from lifekit._display.explorer.drawing.edits import EDITS, QUESTIONS, Job, Selection, with_grid_of
 from lifekit._display.explorer.drawing.files import Saver
 from lifekit._display.explorer.playing.session import Session
+from lifekit._display.explorer.viewing.frames import shades
 from lifekit._display.explorer.viewing.view import View
+from lifekit._display.shading import Coloring
 from lifekit._life.engines import backends
-from lifekit._life.pattern import Pattern
+from lifekit._life.pattern import Pattern, store_of
 
 _SLICE_SECONDS = 0.15  # of a seek or a batch of frames: short enough for Pause to feel instant
 _CHART_SLICE_SECONDS = 0.04  # Nobody asked for the curve, so it mustn't delay a click.
@@ -48,6 +51,7 @@ class _Client:
     newest_id: int = 0
     newest_reply: Reply | None = None  # kept in case the request comes again, as it may be costly
     outcomes: list[Outcome] = field(default_factory=list)  # of its edits, in order
+    selection: Selection | None = None  # its newest
 
     def should_ignore(self, request: Request) -> bool:
         if request.get("edit", 0) > len(self.outcomes) + 1:
@@ -75,6 +79,7 @@ class Responder:
         reply = Reply(view=request["view"], id=request["id"], revision=0, generation="", frames=[])
         with self._reporting_errors_in(reply), _working_for_the_board(), self._catching_prints():
             self._carry_out(request, client, reply)
+            self._mark_selection(request, reply)
         if session.using:
             for frame in reply["frames"]:
                 frame["printed"] = session.printed(int(frame["generation"]))
@@ -172,8 +177,32 @@ class Responder:
         if request["kind"] == "drafts":
             return Answer(drafts=self._saver.drafts.cards())
         generation = int(request["shown"]) if self._is_up_to_date(request) else None
-        shown = self.session.patterns_as_drawn(generation)[request["panel"]]
-        return QUESTIONS[request["kind"]](shown, request)
+        return QUESTIONS[request["kind"]](self._job(request, request["panel"], generation))
+
+    def _job(self, request: Request, panel: int, generation: int | None = None) -> Job:
+        """Return a request with that panel's pattern, and the selection if it is on that panel."""
+        shown = self.session.patterns_as_drawn(generation)[panel]
+        state = request.get("selection")
+        if not state or state["panel"] != panel:
+            return Job(request, shown, None)
+        client = self._clients[request["view"]]
+        held = client.selection
+        if not held or (held.number, held.whole) != (state["number"], shown):
+            cells = shown.crop(Box(*map(int, state["box"])))
+            client.selection = Selection(state["number"], shown, cells, Pattern(rule=shown.rule))
+        return Job(request, shown, client.selection)
+
+    def _mark_selection(self, request: Request, reply: Reply) -> None:
+        state = request.get("selection")
+        if not state or not reply["frames"]:
+            return
+        frame = reply["frames"][0]
+        selection = self._job(request, state["panel"], int(frame["generation"])).selection
+        assert selection
+        panel = frame["panels"][state["panel"]]
+        coloring = Coloring(None, store_of(selection.cells))
+        covered = Box(*map(int, panel["covered"]))
+        panel["selected"] = shades(coloring, covered, panel["camera"]["scale"])
 
     # Time
 
@@ -250,7 +279,6 @@ class Responder:
         session = self.session
         revision_before = session.revision
         played = session.played
-        notes: list[str] = []
         with self._reporting_errors_in(outcome):
             match request["kind"]:
                 case "undo":
@@ -260,31 +288,30 @@ class Responder:
                 case "restore":
                     self._restore(request, outcome)
                 case _:
-                    self._use_tool(request, notes, outcome)
+                    self._use_tool(request, outcome)
             if played or request["kind"] not in EDITS:
                 self._saver.drafts.close()
             if session.revision != revision_before or self._saver.failed:
                 self._saver.save(session.starts)
-        if notes:
-            outcome["note"] = " ".join(notes)
-            outcome["changed"] = session.revision != revision_before
 
-    def _use_tool(self, request: Request, notes: list[str], outcome: Outcome) -> None:
+    def _use_tool(self, request: Request, outcome: Outcome) -> None:
         session = self.session
         kind = request["kind"]
         panel = request["panel"]
-        shown = session.patterns_as_drawn()[panel]
-        edited = EDITS[kind](shown, request, notes)
-        if edited == shown:
-            return
-        if session.generation and kind not in ("paste", "upload", "clear"):
-            now = captions.number(session.generation)
-            notes.append(f"Generation {now} is now the start of a new run.")
-        starts = session.patterns()
-        starts[panel] = edited
-        self._start_from(starts, notes)
-        if kind in ("paste", "upload") or edited.rule != shown.rule:
-            self._refit([panel], outcome)
+        job = self._job(request, panel)
+        edited = EDITS[kind](job)
+        outcome["changed"] = edited != job.shown
+        if outcome["changed"]:
+            if session.generation and kind not in ("paste", "upload", "clear"):
+                now = captions.number(session.generation)
+                job.notes.append(f"Generation {now} is now the start of a new run.")
+            starts = session.patterns()
+            starts[panel] = edited
+            self._start_from(starts, job.notes)
+            if kind in ("paste", "upload") or edited.rule != job.shown.rule:
+                self._refit([panel], outcome)
+        if job.notes:
+            outcome["note"] = " ".join(job.notes)
 
     def _start_from(self, starts: list[Pattern], notes: list[str]) -> None:
         if self.session.using:

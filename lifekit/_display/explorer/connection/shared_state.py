@@ -6,7 +6,6 @@ from lifekit._base.rule import parse_rule
 from lifekit._base.rule_names import NAMED_RULES
 from lifekit._display.explorer.connection.messages import LARGEST_FLOAT, Grid, RunInfo, SharedState
 from lifekit._display.explorer.playing.session import Session
-from lifekit._display.explorer.playing.timeline import cache_limit
 from lifekit._display.explorer.viewing.details import details_table
 from lifekit._life.pattern import rule_of
 
@@ -16,8 +15,7 @@ _RULE_NAMES = {parse_rule(text): name for name, text in NAMED_RULES.items()}
 def shared_version(session: Session) -> str:
     """Return a text that changes whenever the shared state does."""
     points = [timeline.point_count for timeline in session.timelines]
-    flags = session.curve_pending, session.fully_cached
-    return f"{session.revision} {session.last_step} {flags} {points}"
+    return f"{session.revision} {session.last_step} {session.curve_pending} {points}"
 
 
 def shared_state(session: Session, last_step: int) -> SharedState:
@@ -38,7 +36,6 @@ def shared_state(session: Session, last_step: int) -> SharedState:
         curvePending=session.curve_pending,
         undoable=bool(session.undoable),
         redoable=bool(session.redoable),
-        cacheLimit=None if session.fully_cached else cache_limit(),
     )
 
 

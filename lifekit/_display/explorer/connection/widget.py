@@ -33,7 +33,7 @@ def _generation_to_json(generation: int, widget: "ExplorerWidget") -> int:
 
 def _opening_to_json(_: object, widget: "ExplorerWidget") -> dict[str, Any]:
     responder = widget._responder
-    options = {**widget._options, **responder.view.options()}
+    options = {**responder.view.options(), "howToPlay": HOW_TO_PLAY}
     return _packed({**responder.snapshot(), "options": options})
 
 
@@ -52,10 +52,9 @@ class ExplorerWidget(anywidget.AnyWidget):
     _still = traitlets.Dict().tag(sync=True)
     _still_class = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, responder: Responder, options: dict[str, Any]) -> None:
+    def __init__(self, responder: Responder) -> None:
         self._responder = responder
         self._session = responder.session
-        self._options = {**options, "howToPlay": HOW_TO_PLAY}
         self._opening_state = self._state()
         self._still_state: tuple[int, int] | None = None
         self._still_time = 0.0

@@ -47,7 +47,6 @@ export class Notices {
   #player;
   #message = new Notice("alert");
   #lasting = false;
-  #toldOfLimit = false;
   #timer = 0;
 
   constructor(player) {
@@ -60,15 +59,6 @@ export class Notices {
       if (!this.#lasting) this.clear();
     });
     player.on("problem", (text) => this.error(text));
-    player.on("shared", ({ cacheLimit }) => {
-      if (cacheLimit && !this.#toldOfLimit) {
-        this.#toldOfLimit = true;
-        this.hint(
-          `Explorers keep the newest ${cacheLimit} of generations, so this run's earliest are gone. ` +
-            "If the function is random, you can't go back to them. The curve stays as it was.",
-        );
-      }
-    });
   }
 
   /** A `lasting` message stays when the player is given a command. */

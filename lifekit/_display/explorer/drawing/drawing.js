@@ -1,11 +1,12 @@
 // The row of drawing tools. It gives the pointer to the tool in hand, and sends that tool's edits.
 
 import { element, iconButton, setPressed } from "../controls/dom.js";
+import { addCursor, offerCursor } from "./cursor.js";
 import { DraftList } from "./drafts.js";
 import { beginStroke } from "./pen.js";
 import { RuleField, withoutGrid } from "./rules.js";
 import { SavingStatus } from "./saving.js";
-import { Selection } from "./selection.js";
+import { asSent, Selection } from "./selection.js";
 import { Stamp } from "./stamp.js";
 import { Transfer } from "./transfer.js";
 
@@ -13,14 +14,13 @@ const DRAWABLE = 3; // pixels to a cell
 const SLIP = 6; // pixels that a click may move
 
 export class Drawing {
-  open = false;
-
   #explorer;
   #tool = "pencil"; // or "move", "select" or "stamp"
   #menusFilled = false;
   #meansToDraw = false; // whether a tool or the grid has been clicked since time last moved
 
-  constructor(explorer) {
+  constructor(explorer, open) {
+    this.open = open;
     this.#explorer = explorer;
     this.stamp = new Stamp(this);
     this.selection = new Selection(this);
@@ -37,6 +37,7 @@ export class Drawing {
         (painter, at) => this.selection.paint(board, painter, at),
         (painter, at) => this.stamp.paint(board, painter, at),
       );
+      addCursor(board, explorer, (point) => this.#useAt(board, point));
     }
     const { player } = explorer;
     let shown = null;
@@ -54,7 +55,8 @@ export class Drawing {
   #buildRow() {
     const tool = (name, tip, id) => iconButton(name, tip, id, () => this.choose(id));
     const pencilTip =
-      "Click or drag to draw. Start on a live cell to erase. Shift-drag moves the grid.";
+      "Click or drag to draw. Start on a live cell to erase. Shift-drag moves the grid. " +
+      "Enter gives you a cursor for the keys.";
     this.tools = {
       pencil: tool("Pencil", pencilTip, "pencil"),
       select: tool("Select", "Drag around cells, to move, copy or delete them (S)", "select"),
@@ -79,6 +81,8 @@ export class Drawing {
   async setOpen(open) {
     this.open = open;
     this.node.hidden = !open;
+    for (const board of this.#explorer.boards) offerCursor(board, open);
+    if (!open && this.#explorer.active.cursor) this.#explorer.focus();
     for (const dialog of this.dialogs) dialog.hidden = true;
     this.choose("pencil");
     if (!open || this.#menusFilled) return;
@@ -90,8 +94,14 @@ export class Drawing {
     this.rule.fill(choices.rules);
   }
 
+  /** What every request tells the kernel. */
+  describe() {
+    return { drawing: this.open, selection: asSent(this.selection.held ?? this.stamp.lifted) };
+  }
+
   update() {
     const { player, active, root } = this.#explorer;
+    if (this.selection.held?.board !== active) this.selection.clear();
     for (const [id, node] of Object.entries(this.tools)) setPressed(node, this.#tool === id);
     this.undoButton.disabled = !player.shared.undoable;
     this.redoButton.disabled = !player.shared.redoable;
@@ -102,15 +112,16 @@ export class Drawing {
 
   /** Show one of the dialogs over the boards, or with null none. */
   showDialog(shown) {
+    if (!shown && !this.#explorer.active.cursor) this.#explorer.focus();
     for (const dialog of this.dialogs) dialog.hidden = dialog !== shown;
-    if (!shown) this.#explorer.focus();
   }
 
-  /** Put away a dialog, the selection or the stamp. Return whether there was one. */
+  /** Put away a dialog, the selection, the stamp or the cursor. Return whether there was one. */
   escape() {
     if (this.dialogs.some((dialog) => !dialog.hidden)) this.showDialog(null);
-    else if (this.selection.box) this.selection.clear();
+    else if (this.selection.held) this.selection.clear();
     else if (this.#tool === "stamp") this.choose("pencil");
+    else if (this.#explorer.active.cursor) this.#explorer.focus();
     else return false;
     return true;
   }
@@ -123,8 +134,8 @@ export class Drawing {
   }
 
   /** Select cells that an edit has moved, unless she has gone on to something else. */
-  reselect(board, box) {
-    if (this.#tool === "select" && this.#meansToDraw) this.selection.select(board, box);
+  reselect(held) {
+    if (this.#tool === "select" && this.#meansToDraw) this.selection.select(held);
   }
 
   /** The stamp's cells have arrived, with the rule that they are made for. */
@@ -155,6 +166,12 @@ export class Drawing {
     const deliberate = this.#meansToDraw && root.matches(":focus-within");
     if (atStart || deliberate || this.#tool === "select") return this.#beginStroke(board, point);
     return this.#beginStrokeIfDragged(board, point);
+  }
+
+  /** Enter has been pressed at the cursor. That places the stamp, or else switches the cell. */
+  #useAt(board, point) {
+    if (this.#tool !== "stamp") this.choose("pencil");
+    this.#beginStroke(board, point).end();
   }
 
   #beginStroke(board, point) {
@@ -194,8 +211,8 @@ export class Drawing {
 
   /** The cells are changing, so what was selected or picked up is no longer there. */
   #letGo() {
-    if (this.selection.box) this.selection.clear();
-    if (this.stamp.isMoving) this.#setTool("select");
+    this.selection.clear();
+    if (this.stamp.lifted) this.#setTool("select");
   }
 
   #repaint() {
@@ -203,6 +220,10 @@ export class Drawing {
   }
 
   // Asking the kernel
+
+  refresh() {
+    this.#explorer.player.refresh();
+  }
 
   query(request) {
     const { player, active } = this.#explorer;

@@ -1,16 +1,13 @@
-"""The drawing tools. Each takes the pattern on screen and a request, and returns a new pattern.
-
-What a tool does beyond what was asked, or out of sight, it says in `notes`.
-"""
+"""The drawing tools. Each takes a job, and returns the pattern that replaces the one on screen."""
 
 import io
 import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from lifekit._base.box import Box, intersection
+from lifekit._base.box import intersection
 from lifekit._base.cells import Cell
 from lifekit._base.errors import LimitError, PatternError
 from lifekit._base.rule import Rule, parse_rule
@@ -36,29 +33,59 @@ _BUTTON_FOR_CALL = {
 _OTHER_ADVICE = "An RLE, or a drawing of O and dots, always works."
 
 
-def _draw(shown: Pattern, request: Request, notes: list[str]) -> Pattern:
-    cells = _cells(request)
+@dataclass
+class Selection:
+    """The cells that were picked. They stay the same ones, wherever they are dropped."""
+
+    number: int  # which the browser gave it
+    whole: Pattern  # that it is a part of
+    cells: Pattern
+    covered: Pattern  # the other cells that it lies on, which stay when it leaves
+
+
+@dataclass
+class Job:
+    """An edit or a question, and what it is about."""
+
+    request: Request
+    shown: Pattern
+    selection: Selection | None
+    notes: list[str] = field(default_factory=list)  # what was done unasked, or out of sight
+
+
+def _draw(job: Job) -> Pattern:
+    shown = job.shown
+    cells = _cells(job.request)
     stroke = Pattern([cell for cell in cells if rule_of(shown).holds(*cell)], rule=shown.rule)
-    if request["alive"] and stroke.population < len(cells):
-        notes.append("No cell can live outside the grid's orange edge.")
-    return shown | stroke if request["alive"] else shown - stroke
+    if job.request["alive"] and stroke.population < len(cells):
+        job.notes.append("No cell can live outside the grid's orange edge.")
+    return shown | stroke if job.request["alive"] else shown - stroke
 
 
-def _stamp(shown: Pattern, request: Request, notes: list[str]) -> Pattern:
-    """Place the stamp. One that was picked up leaves its old place, the `box`, only now."""
-    stamp = _oriented(request)
-    _check_fit(stamp, rule_of(shown), "stamp", "Choose a bigger grid in the Rule field.")
-    placed = _placed(stamp, request, rule_of(shown))
-    if not shown:
+def _stamp(job: Job) -> Pattern:
+    """Place the stamp. A selection that was picked up leaves its old place only now."""
+    stamp = _oriented(job.request)
+    _check_fit(stamp, rule_of(job.shown), "stamp", "Choose a bigger grid in the Rule field.")
+    return _dropped(stamp, job, "The stamp")
+
+
+def _move(job: Job) -> Pattern:
+    return _dropped(_selected(job), job, "The selection")
+
+
+def _dropped(p: Pattern, job: Job, what: str) -> Pattern:
+    """Put cells down at the request's x and y. They take the selection's place, if there is one."""
+    placed = _placed(p, job.request, rule_of(job.shown))
+    if not job.shown:
         return placed  # with the stamp's name
-    rest = _delete(shown, request, notes) if request.get("box") else shown
-    return _dropped_on(rest, placed, "The stamp", notes)
-
-
-def _move(shown: Pattern, request: Request, notes: list[str]) -> Pattern:
-    selected = _selected(shown, request)
-    placed = _placed(selected, request, rule_of(shown))
-    return _dropped_on(shown - selected, placed, "The selection", notes)
+    rest = _delete(job)
+    covered = rest & placed
+    if covered:
+        job.notes.append(f"{what} fell on {cell_count(covered)} that lived there already.")
+    whole = rest | placed
+    if selection := job.selection:
+        selection.whole, selection.cells, selection.covered = whole, placed, covered
+    return whole
 
 
 def _placed(p: Pattern, request: Request, rule: Rule) -> Pattern:
@@ -71,50 +98,46 @@ def _placed(p: Pattern, request: Request, rule: Rule) -> Pattern:
     return Pattern([rule.wrap(x, y) for x, y in shifted], rule=str(rule), name=p.name)
 
 
-def _dropped_on(rest: Pattern, placed: Pattern, what: str, notes: list[str]) -> Pattern:
-    covered = rest & placed
-    if covered:
-        notes.append(f"{what} fell on {cell_count(covered)} that lived there already.")
-    return rest | placed
+def _delete(job: Job) -> Pattern:
+    selection = job.selection
+    return (job.shown - selection.cells) | selection.covered if selection else job.shown
 
 
-def _delete(shown: Pattern, request: Request, notes: list[str]) -> Pattern:
-    return shown - _selected(shown, request)
+def _paste(job: Job) -> Pattern:
+    return _in_place_of(job, _pasted(job))
 
 
-def _paste(shown: Pattern, request: Request, notes: list[str]) -> Pattern:
-    return _in_place_of(shown, _pasted(request, notes), notes)
-
-
-def _pasted(request: Request, notes: list[str]) -> Pattern:
-    text = request["text"]
+def _pasted(job: Job) -> Pattern:
+    text = job.request["text"]
     name = name_in_catalog(text) if len(text) < _LONGEST_NAME else None
-    with _in_a_browsers_words(notes):
+    with _in_a_browsers_words(job.notes):
         return pattern(name) if name else parse(text)
 
 
-def _upload(shown: Pattern, request: Request, notes: list[str]) -> Pattern:
-    with _in_a_browsers_words(notes):
-        return _in_place_of(shown, load(io.BytesIO(request["buffers"][0])), notes)
+def _upload(job: Job) -> Pattern:
+    with _in_a_browsers_words(job.notes):
+        return _in_place_of(job, load(io.BytesIO(job.request["buffers"][0])))
 
 
-def _in_place_of(shown: Pattern, new: Pattern, notes: list[str]) -> Pattern:
+def _in_place_of(job: Job, new: Pattern) -> Pattern:
+    shown = job.shown
     if shown and new != shown:
-        notes.append(f"A pattern of {cell_count(new)} has replaced {cell_count(shown)}.")
+        job.notes.append(f"A pattern of {cell_count(new)} has replaced {cell_count(shown)}.")
     if new.rule != shown.rule:
-        notes.append(f"The rule is now {new.rule}, not {shown.rule}.")
+        job.notes.append(f"The rule is now {new.rule}, not {shown.rule}.")
     return new
 
 
-def _change_rule(shown: Pattern, request: Request, notes: list[str]) -> Pattern:
-    text = request["rule"]
+def _change_rule(job: Job) -> Pattern:
+    shown = job.shown
+    text = job.request["rule"]
     old = rule_of(shown)
     rule = parse_rule(text)
     # Only deleting the grid from the rule's text takes the grid away.
     grid_deleted = rule == old.unbounded and text.strip().lower() == str(rule).lower()
     if old.bounded and ":" not in text and not grid_deleted:
         rule = replace(old, table=rule.table)
-        notes.append(f"The grid is kept: {rule}. The Rule menu has the infinite grid.")
+        job.notes.append(f"The grid is kept: {rule}. The Rule menu has the infinite grid.")
     _check_fit(shown, rule, "pattern", "Type a bigger grid after the colon.")
     box = shown.bbox
     if box and not _lies_on_grid(shown, rule):
@@ -122,15 +145,11 @@ def _change_rule(shown: Pattern, request: Request, notes: list[str]) -> Pattern:
         dx = grid.x + (grid.width - box.width) // 2 - box.x
         dy = grid.y + (grid.height - box.height) // 2 - box.y
         shown = shown.with_rule(str(rule.unbounded)).shift(dx, dy)
-        notes.append("The cells have moved to the middle of the grid.")
+        job.notes.append("The cells have moved to the middle of the grid.")
     return shown.with_rule(str(rule))
 
 
-def _clear(shown: Pattern, request: Request, notes: list[str]) -> Pattern:
-    return Pattern(rule=shown.rule)
-
-
-EDITS: dict[str, Callable[[Pattern, Request, list[str]], Pattern]] = {
+EDITS: dict[str, Callable[[Job], Pattern]] = {
     "draw": _draw,
     "stamp": _stamp,
     "move": _move,
@@ -138,7 +157,7 @@ EDITS: dict[str, Callable[[Pattern, Request, list[str]], Pattern]] = {
     "paste": _paste,
     "upload": _upload,
     "rule": _change_rule,
-    "clear": _clear,
+    "clear": lambda job: Pattern(rule=job.shown.rule),
 }
 
 
@@ -195,9 +214,11 @@ def _as_button_advice(sentence: str) -> str:
     return _OTHER_ADVICE
 
 
-def _selected(shown: Pattern, request: Request) -> Pattern:
-    box = request.get("box")
-    return shown.crop(Box(*map(int, box))) if box else shown
+def _selected(job: Job) -> Pattern:
+    """Return the selected cells, or with no selection all of them."""
+    if job.selection and not job.selection.cells:
+        raise PatternError("There are no live cells in the selection.")
+    return job.selection.cells if job.selection else job.shown
 
 
 def _oriented(request: Request) -> Pattern:
@@ -221,28 +242,28 @@ def _centered(p: Pattern) -> Pattern:
 # Questions, which change nothing
 
 
-def _preview(shown: Pattern, request: Request) -> Answer:
+def _preview(job: Job) -> Answer:
     """Return the cells that a stamp would add around the pointer, and the rule it is made for."""
-    stamp = _oriented(request)
-    return Answer(cells=sorted(stamp), rule=stamp.rule if "name" in request else None)
+    stamp = _oriented(job.request)
+    return Answer(cells=sorted(stamp), rule=stamp.rule if "name" in job.request else None)
 
 
-def _pick(shown: Pattern, request: Request) -> Answer:
+def _pick(job: Job) -> Answer:
     """Return the selected cells as a stamp."""
-    cells = _as_stamp(_live_selection(shown, request))
+    cells = _as_stamp(_selected(job))
     if cells is None:
         raise LimitError(f"A stamp is at most {MAX_STAMP_CELLS:,} cells. Drag these to move them.")
     return Answer(cells=cells)
 
 
-def _read(shown: Pattern, request: Request) -> Answer:
+def _read(job: Job) -> Answer:
     """Return pasted text as a stamp."""
-    notes: list[str] = []
-    pasted = _pasted(request, notes)
+    pasted = _pasted(job)
     if not pasted:
         raise PatternError("The pasted pattern has no live cells.")
     rule = str(rule_of(pasted).unbounded)
-    return Answer(cells=_as_stamp(pasted), rule=rule, what=cell_count(pasted), note=" ".join(notes))
+    note = " ".join(job.notes)
+    return Answer(cells=_as_stamp(pasted), rule=rule, what=cell_count(pasted), note=note)
 
 
 def _as_stamp(p: Pattern) -> list[Cell] | None:
@@ -253,21 +274,14 @@ def _as_stamp(p: Pattern) -> list[Cell] | None:
     return sorted(_centered(p.with_rule(str(rule_of(p).unbounded))))
 
 
-def _live_selection(shown: Pattern, request: Request) -> Pattern:
-    selected = _selected(shown, request)
-    if request.get("box") and not selected:
-        raise PatternError("There are no live cells in the selection.")
-    return selected
-
-
-def _copy(shown: Pattern, request: Request) -> Answer:
-    copied = _live_selection(shown, request)
+def _copy(job: Job) -> Answer:
+    copied = _selected(job)
     if copied.population > MAX_COPIED_CELLS:
         raise LimitError(f"At most {MAX_COPIED_CELLS:,} cells can be copied. Select a part.")
     return {"text": copied.to_rle(), "what": cell_count(copied)}
 
 
-def _choices(shown: Pattern, request: Request) -> Answer:
+def _choices(job: Job) -> Answer:
     """Return what the menus offer."""
     stamps: dict[str, list[tuple[str, str]]] = {}
     for entry in entries():
@@ -275,7 +289,7 @@ def _choices(shown: Pattern, request: Request) -> Answer:
     return {"stamps": stamps, "rules": NAMED_RULES}
 
 
-QUESTIONS: dict[str, Callable[[Pattern, Request], Answer]] = {
+QUESTIONS: dict[str, Callable[[Job], Answer]] = {
     "choices": _choices,
     "preview": _preview,
     "pick": _pick,

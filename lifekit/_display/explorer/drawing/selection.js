@@ -1,8 +1,11 @@
-// A rectangle of cells, to drag, cut, copy or delete, or to pick up as the stamp.
+// The cells that a rectangle has picked, to drag, cut, copy or delete, or to pick up as the stamp.
+//
+// The kernel remembers which cells they are, and sends their image with each frame. So wherever
+// they are dropped, the rectangle is only their handle, and takes no others along.
 
 import { button, element, setText } from "../controls/dom.js";
-import { brief } from "../controls/numbers.js";
-import { holds } from "../viewing/frames.js";
+import { brief, floorDivide } from "../controls/numbers.js";
+import { byteAt, holds } from "../viewing/frames.js";
 
 /** The box that has two cells at its corners. */
 function spanning(a, b) {
@@ -16,11 +19,25 @@ function shifted([x, y, width, height], dx, dy) {
   return [x + dx, y + dy, width, height];
 }
 
+/** On a torus, the box follows its cells around, as soon as its middle has crossed an edge. */
+function wrapped([x, y, width, height], grid) {
+  const wrap = (start, length, cells) =>
+    cells ? start - floorDivide(start + length / 2n + cells / 2n, cells) * cells : start;
+  if (!grid?.torus) return [x, y, width, height];
+  return [wrap(x, width, BigInt(grid.width)), wrap(y, height, BigInt(grid.height)), width, height];
+}
+
+/** A selection as a request gives it, or null. */
+export function asSent(held) {
+  return held && { number: held.number, panel: held.board.number, box: held.box.map(String) };
+}
+
 export class Selection {
+  held = null; // { number, board, box }
+
   #drawing;
-  #board = null;
-  #box = null;
-  #drag = null; // { board, box, dx, dy }, from the press until the moved cells are in a frame
+  #count = 0;
+  #drag = null; // { board, box } as it is drawn, and with `held`, `dx` and `dy` as it is moved
   #size = element("span", "lk-extent");
 
   constructor(drawing) {
@@ -40,75 +57,68 @@ export class Selection {
     );
   }
 
-  /** As a request gives it, or null. */
-  get box() {
-    return this.#box?.map(String) ?? null;
-  }
-
-  /** Begin a stroke. From inside the selection it drags that, and from elsewhere it selects. */
+  /** Begin a stroke. From the selection it drags that, and from elsewhere it selects. */
   begin(board, point) {
     const start = board.cellAt(point);
-    if (this.#holds(board, start)) return this.#beginDrag(board, start);
+    if (this.#isAt(board, start)) return this.#beginDrag(start);
     this.clear();
-    this.#board = board;
+    this.#count += 1;
+    let box = null;
     return {
       extend: (next) => {
-        this.#box = spanning(start, board.cellAt(next));
+        box = spanning(start, board.cellAt(next));
+        this.#drag = { board, box };
       },
       end: () => {
-        if (this.#box) this.select(board, this.#box);
+        this.#drop(board);
+        if (box) this.select({ number: this.#count, board, box });
       },
-      cancel: () => this.clear(),
+      cancel: () => this.#drop(board),
     };
   }
 
-  select(board, box) {
-    this.#board = board;
-    this.#box = box;
-    setText(this.#size, `${brief(box[2], 7)} × ${brief(box[3], 7)}`);
+  select(held) {
+    this.held = held;
+    setText(this.#size, `${brief(held.box[2], 7)} × ${brief(held.box[3], 7)}`);
     this.controls.hidden = false;
-    board.repaint();
+    this.#drawing.refresh();
   }
 
   clear() {
-    this.#box = null;
+    this.held?.board.repaint();
+    this.held = null;
     this.controls.hidden = true;
-    this.#board?.repaint();
   }
 
   async delete() {
-    if (this.#box) await this.#drawing.edit({ kind: "delete", box: this.box });
+    if (this.held) await this.#drawing.edit({ kind: "delete", selection: asSent(this.held) });
   }
 
   /** Paint the selection. Return whether it is being dragged, so nothing else marks the pointer. */
   paint(board, painter, pointed) {
-    const drag = this.#drag?.board === board ? this.#drag : null;
-    const color = painter.theme.series[0];
-    const movable = Boolean(drag) || (pointed !== null && this.#holds(board, pointed));
-    board.canvas.classList.toggle("lk-movable", movable);
-    let box = board === this.#board ? this.#box : null;
-    if (drag) {
-      box = shifted(drag.box, drag.dx, drag.dy);
-      painter.wash(drag.box, painter.theme.paper, 0.75);
-      painter.copyOfCells(board.panel, drag.box, drag.dx, drag.dy, color);
-    }
-    if (box) {
-      painter.wash(box, color, 0.16);
-      painter.outline(box, color, { weight: 2 });
-    }
-    return Boolean(drag);
+    const [color] = painter.theme.series;
+    const movable = pointed !== null && this.#isAt(board, pointed);
+    board.canvas.classList.toggle("lk-movable", movable || Boolean(this.#drag?.held));
+    const shown = this.#drag ?? this.held;
+    if (shown?.board !== board) return false;
+    const { box, dx = 0n, dy = 0n } = shown;
+    if (dx || dy) painter.fadeSelected(board.panel);
+    if (this.held || this.#drag.held) painter.selected(board.panel, color, dx, dy);
+    painter.wash(shifted(box, dx, dy), color, 0.12);
+    painter.outline(shifted(box, dx, dy), color, { weight: 2 });
+    return Boolean(this.#drag);
   }
 
-  #holds(board, cell) {
-    return board === this.#board && this.#box !== null && holds(this.#box, cell);
+  #isAt(board, cell) {
+    if (this.held?.board !== board) return false;
+    const { selected, covered } = board.panel;
+    return holds(this.held.box, cell) || Boolean(byteAt({ image: selected, covered }, cell));
   }
 
-  #beginDrag(board, start) {
-    const drag = { board, box: this.#box, dx: 0n, dy: 0n };
-    const drop = () => {
-      this.#drag = null;
-      board.repaint();
-    };
+  #beginDrag(start) {
+    const { held } = this;
+    const { board, box } = held;
+    const drag = { board, box, held, dx: 0n, dy: 0n };
     this.#drag = drag;
     return {
       extend(next) {
@@ -118,22 +128,28 @@ export class Selection {
       },
       end: async () => {
         // If the cells have changed meanwhile, the selection is gone, and so is the drag.
-        if (drag.box === this.#box && (drag.dx || drag.dy)) await this.#move(drag);
-        drop();
+        if (held === this.held && (drag.dx || drag.dy)) await this.#move(drag);
+        if (drag === this.#drag) this.#drop(board);
       },
-      cancel: drop,
+      cancel: () => this.#drop(board),
     };
   }
 
-  async #move({ board, box, dx, dy }) {
-    const request = { kind: "move", box: this.box, x: String(dx), y: String(dy) };
+  #drop(board) {
+    this.#drag = null;
+    board.repaint();
+  }
+
+  async #move({ board, box, held, dx, dy }) {
+    const request = { kind: "move", selection: asSent(held), x: String(dx), y: String(dy) };
     const { error } = await this.#drawing.edit(request);
-    this.#drawing.reselect(board, error ? box : shifted(box, dx, dy));
+    const moved = wrapped(shifted(box, dx, dy), board.run.grid);
+    this.#drawing.reselect(error ? held : { ...held, box: moved });
   }
 
   async #pickUp() {
-    const lifted = { board: this.#board, box: this.#box };
-    const picked = await this.#drawing.query({ kind: "pick", box: this.box });
-    if (picked && lifted.box === this.#box) this.#drawing.stamp.take(picked, lifted);
+    const { held } = this;
+    const picked = await this.#drawing.query({ kind: "pick" });
+    if (picked && held === this.held) this.#drawing.stamp.take(picked, held);
   }
 }

@@ -4,15 +4,17 @@
 // placed once: they stay where they were until then, so a move that is broken off loses nothing.
 
 import { button, element, named, optionGroup } from "../controls/dom.js";
+import { asSent } from "./selection.js";
 import { boxAround, paintSwatch } from "./swatch.js";
 
 const SWATCH = 56; // pixels on a side, before the styles scale it
 
 export class Stamp {
+  lifted = null; // the selection from which the cells were picked up
+
   #drawing;
   #held = null; // { name or cells, turns, flipped }
   #cells = []; // as it would land, around the pointer
-  #lifted = null; // { board, box } from which the cells were picked up
 
   constructor(drawing) {
     this.#drawing = drawing;
@@ -37,11 +39,6 @@ export class Stamp {
     );
   }
 
-  /** Whether the stamp is cells that were picked up from a board. */
-  get isMoving() {
-    return this.#lifted !== null;
-  }
-
   fill(stamps) {
     for (const [category, entries] of Object.entries(stamps)) {
       const options = entries.map(([name, title]) => [title, name]);
@@ -53,14 +50,14 @@ export class Stamp {
   async take({ name, cells }, lifted = null) {
     this.#drawing.choose("stamp");
     this.menu.value = name ?? "";
-    this.#lifted = lifted;
+    this.lifted = lifted;
     this.#cells = [];
     await this.#hold({ name, cells, turns: 0, flipped: false });
   }
 
   putAway() {
     this.#held = null;
-    this.#lifted = null;
+    this.lifted = null;
     this.menu.value = "";
     this.controls.hidden = true;
   }
@@ -88,7 +85,7 @@ export class Stamp {
 
   /** Paint the stamp under the pointer, and return whether there is one. */
   paint(board, painter, at) {
-    if (this.#lifted?.board === board) painter.wash(this.#lifted.box, painter.theme.paper, 0.75);
+    if (this.lifted?.board === board) painter.fadeSelected(board.panel);
     if (!this.#held || !at) return false;
     const placed = this.#cells.map(([dx, dy]) => ({ x: at.x + BigInt(dx), y: at.y + BigInt(dy) }));
     painter.sketch(placed, painter.theme.series[0], 0.55);
@@ -97,14 +94,14 @@ export class Stamp {
 
   async #land(board, { x, y }) {
     if (!this.#held) return;
-    // On another panel, the cells arrive as a copy.
-    const from = this.#lifted?.board === board ? this.#lifted.box : null;
+    const { lifted } = this;
     const cells = this.#cells;
-    const place = { box: from?.map(String), x: String(x), y: String(y) };
+    const place = { selection: asSent(lifted), x: String(x), y: String(y) };
     const { error } = await this.#drawing.edit({ kind: "stamp", ...this.#held, ...place });
-    if (!from || !cells.length) return;
+    // On another panel, the cells arrive as a copy.
+    if (lifted?.board !== board || !cells.length) return;
     const [left, top, width, height] = boxAround(cells).map(BigInt);
-    this.#drawing.reselect(board, error ? from : [x + left, y + top, width, height]);
+    this.#drawing.reselect(error ? lifted : { ...lifted, box: [x + left, y + top, width, height] });
   }
 
   async #hold(held) {

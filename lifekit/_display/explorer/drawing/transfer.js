@@ -40,7 +40,7 @@ export class Transfer {
       "div",
       "lk-group",
       labeledButton("Copy RLE", copyTip, "copy", () => this.copy()),
-      labeledButton("Paste", pasteTip, "paste", () => this.#showTextBox()),
+      labeledButton("Paste", pasteTip, "paste", () => this.#pasteClipboard()),
       labeledButton("Upload", "Open a pattern file", "upload", () => file.click()),
       file,
     );
@@ -53,17 +53,12 @@ export class Transfer {
       spellcheck: false,
     });
     const action = (name, tip, act) => button({ name, tip }, act);
-    const load = action("Load", "Replace the cells and the rule with this pattern", () =>
-      this.#replaceWith(this.text.value),
+    const cancel = action("Cancel", "Leave the cells as they are", () =>
+      this.#drawing.showDialog(null),
     );
-    load.classList.add("lk-primary");
-    const buttons = element(
-      "div",
-      "lk-group",
-      action("Cancel", "Leave the cells as they are", () => this.#drawing.showDialog(null)),
-      action("Place", "Add this pattern where you click next", () => this.#place(this.text.value)),
-      load,
-    );
+    const paste = action("Paste this", "Paste this pattern", () => this.#paste(this.text.value));
+    paste.classList.add("lk-primary");
+    const buttons = element("div", "lk-group", cancel, paste);
     return element("div", "lk-dialog lk-text-box", { hidden: "" }, this.text, buttons);
   }
 
@@ -94,7 +89,7 @@ export class Transfer {
   /** Copy the selection, or else every cell. */
   copy() {
     return this.#whileCopying(async () => {
-      const copied = await this.#drawing.query({ kind: "copy", box: this.#drawing.selection.box });
+      const copied = await this.#drawing.query({ kind: "copy" });
       if (copied) await this.#toClipboard(copied.text, `Copied ${copied.what} as RLE text.`);
       return copied?.text;
     });
@@ -102,16 +97,16 @@ export class Transfer {
 
   cut() {
     const { selection } = this.#drawing;
-    const { box } = selection;
-    if (!box) return this.#explorer.notices.hint("To cut cells, first select them.");
+    const { held } = selection;
+    if (!held) return this.#explorer.notices.hint("To cut cells, first select them.");
     return this.#whileCopying(async () => {
-      const copied = await this.#drawing.query({ kind: "copy", box });
+      const copied = await this.#drawing.query({ kind: "copy" });
       if (!copied) return null;
       // The selection may have changed while the kernel was busy.
-      const unchanged = String(selection.box) === String(box);
+      const unchanged = selection.held === held;
       if (unchanged) await selection.delete();
       const done = `${unchanged ? "Cut" : "Copied"} ${copied.what}.`;
-      await this.#toClipboard(copied.text, `${done} Ctrl+V pastes them.`);
+      await this.#toClipboard(copied.text, `${done} Paste (Ctrl+V) lets you place them.`);
       return copied.text;
     });
   }
@@ -132,21 +127,23 @@ export class Transfer {
       notices.hint(message);
     } catch {
       // A page without https has no clipboard, and Safari allows none after a wait.
-      this.text.value = text;
       this.#showTextBox();
-      this.text.select();
-      notices.hint("Press Ctrl+C to copy this text, or choose Place to put a copy on the board.");
+      notices.hint("Press Ctrl+C to copy this text, or paste it here with the button.");
     }
   }
 
+  /** The box stands in for the clipboard, so it begins with what was copied last. */
   #showTextBox() {
+    this.text.value = this.#lastCopied;
     this.#drawing.showDialog(this.textBox);
     this.text.focus();
+    this.text.select();
   }
 
-  #hideTextBox() {
-    this.text.value = "";
-    this.#drawing.showDialog(null);
+  async #pasteClipboard() {
+    const text = (await this.#copying) ?? (await navigator.clipboard?.readText().catch(() => ""));
+    if (text) await this.#paste(text);
+    else this.#showTextBox();
   }
 
   async #paste(onClipboard) {
@@ -161,7 +158,7 @@ export class Transfer {
     const { notices } = this.#explorer;
     const pasted = this.#fits(text) && (await this.#drawing.query({ kind: "read", text }));
     if (!pasted) return;
-    this.#hideTextBox();
+    this.#drawing.showDialog(null);
     const tip = "Replace the cells and the rule with this pattern";
     const replace = { name: "Replace the board", tip, act: () => this.#replaceWith(text) };
     if (!pasted.cells) {
@@ -183,7 +180,7 @@ export class Transfer {
     if (!this.#fits(text)) return;
     const { error } = await this.#drawing.edit({ kind: "paste", text });
     if (error) return;
-    this.#hideTextBox();
+    this.#drawing.showDialog(null);
     this.#drawing.choose("pencil");
   }
 

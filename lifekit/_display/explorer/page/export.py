@@ -76,10 +76,10 @@ class _TooBig(Exception):
         self.share = share
 
 
-def page(session: Session, view: View, options: dict[str, Any]) -> str:
+def page(session: Session, view: View) -> str:
     """Return the slider's range as HTML, with the view as it is now."""
     exported = {
-        "options": {**options, **view.options(), "keepCameras": False},
+        "options": {**view.options(), "keepCameras": False},
         **_export_what_fits(session, view),
     }
     labels = [session.label(panel) for panel in range(len(session.timelines))]

@@ -1,7 +1,7 @@
 // A source for the player that answers from what export.py wrote, as a kernel would.
 
 import { brief, clamp } from "../controls/numbers.js";
-import { around, cellsIn, exactPlace, FARTHEST } from "../viewing/camera.js";
+import { around, cellsIn, exactPlace, FARTHEST, gridBox } from "../viewing/camera.js";
 import { decodeFleets, decodePanel, inflate } from "../viewing/frames.js";
 import { readEvents } from "./cell_events.js";
 
@@ -25,15 +25,6 @@ function intersection(a, b) {
   const [x, width] = overlap(a[0], a[2], b[0], b[2]);
   const [y, height] = overlap(a[1], a[3], b[1], b[3]);
   return [x, y, width, height];
-}
-
-/** The part of a box that lies on a grid, which may be bounded along neither axis, one or both. */
-function onGrid(box, grid) {
-  const span = (cells, start, length) =>
-    cells ? [-BigInt(cells) / 2n, BigInt(cells)] : [start, length];
-  const [x, width] = span(grid?.width, box[0], box[2]);
-  const [y, height] = span(grid?.height, box[1], box[3]);
-  return intersection(box, [x, y, width, height]);
 }
 
 /** The squares of 2**zoom cells that cover a box. */
@@ -196,7 +187,7 @@ class ExportedRun {
       : null;
     if (!detailed) return { covered, detailed, color, image: shades };
 
-    const place = squaresOver(onGrid(covered, run.grid), 0);
+    const place = squaresOver(intersection(covered, gridBox(run.grid, covered)), 0);
     const image = events.details(place, number, run);
     let knowsNext = true;
     if (this.#shared.using) {

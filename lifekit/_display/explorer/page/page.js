@@ -15,7 +15,7 @@ export async function play(script) {
   if (unsupported()) return;
   const { options: saved, buffers, note, pictured } = JSON.parse(script.textContent);
   const source = await readExport(buffers);
-  const options = { ...saved, names: false, drawing: false, pictured };
+  const options = { ...saved, names: false, pictured };
   if (source.chosen) options.mode = "box";
   if (pictured) options.color = null;
   const opening = await source.opening(options);

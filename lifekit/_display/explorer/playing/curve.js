@@ -1,4 +1,6 @@
 // Population and the longer side of the bounding box, over the slider's range.
+//
+// It is drawn only as far as the run has been seen, so that a class can bet on what comes next.
 
 import { element, fullResolutionContext, named, setText } from "../controls/dom.js";
 import { brief, briefCounter, clamp } from "../controls/numbers.js";
@@ -7,7 +9,7 @@ const POPULATION = 1; // the columns of a curve, after the slider's step
 const SIDE = 2;
 const COLUMNS = 3;
 const WIDEST_GAP = 1 / 20; // of the range
-const FUTURE = 0.4; // opacity
+const AHEAD = 0.4; // the opacity of what lies past the generation on screen
 
 export class Curve {
   #player;
@@ -17,6 +19,7 @@ export class Curve {
   #peaks = [];
   #lines = element("canvas");
   #plotted = null;
+  #seen = 0; // the farthest position since the run was last at its start
 
   constructor(player, common) {
     this.#player = player;
@@ -53,13 +56,6 @@ export class Curve {
     for (const column of [POPULATION, SIDE]) {
       this.#peaks[column] = Math.max(...shared.panels.map(({ curve }) => highest(curve, column)));
     }
-    const highestKnown = brief(this.#peaks[POPULATION], 9);
-    const peak = shared.sampled ? `about ${highestKnown.replace("≈", "")}` : highestKnown;
-    const range = `generations ${briefCounter(shared.first, 10)} to ${briefCounter(shared.last, 10)}`;
-    setText(
-      this.range,
-      shared.curveComplete && this.#peaks[POPULATION] ? `peak ${peak} · ${range}` : range,
-    );
     this.paint();
   }
 
@@ -73,6 +69,8 @@ export class Curve {
   paint() {
     const { shared, frame } = this.#player;
     if (!this.#width || !frame) return;
+    this.#seen = frame.position ? Math.max(this.#seen, frame.position) : 0;
+    this.#showRange(shared);
     const { theme } = this.#common;
     const context = fullResolutionContext(this.canvas, this.#width, this.#height);
     const { width, height } = context.canvas;
@@ -82,15 +80,27 @@ export class Curve {
       this.#plot(shared, theme, weight);
       this.#plotted = { shared, theme };
     }
-    const cursor = Math.round(clamp(frame.position / shared.lastPosition, 0, 1) * width);
+    const pixelOf = (position) => Math.round(clamp(position / shared.lastPosition, 0, 1) * width);
+    const cursor = pixelOf(frame.position);
     context.clearRect(0, 0, width, height);
-    context.globalAlpha = FUTURE;
-    context.drawImage(this.#lines, 0, 0);
-    context.globalAlpha = 1;
-    context.clearRect(0, 0, cursor, height);
-    if (cursor) context.drawImage(this.#lines, 0, 0, cursor, height, 0, 0, cursor, height);
+    for (const [end, opacity] of [
+      [pixelOf(this.#seen), AHEAD],
+      [cursor, 1],
+    ]) {
+      context.globalAlpha = opacity;
+      context.clearRect(0, 0, end, height);
+      if (end) context.drawImage(this.#lines, 0, 0, end, height, 0, 0, end, height);
+    }
     context.fillStyle = theme.live;
     context.fillRect(Math.min(cursor, width - weight), 0, weight, height);
+  }
+
+  #showRange(shared) {
+    const highestKnown = brief(this.#peaks[POPULATION], 9);
+    const peak = shared.sampled ? `about ${highestKnown.replace("≈", "")}` : highestKnown;
+    const range = `generations ${briefCounter(shared.first, 10)} to ${briefCounter(shared.last, 10)}`;
+    const whole = shared.curveComplete && this.#seen >= shared.lastPosition;
+    setText(this.range, whole ? `peak ${peak} · ${range}` : range);
   }
 
   #plot(shared, theme, weight) {

@@ -170,7 +170,7 @@ export class Player extends EventTarget {
     if (state.name === "playing") {
       state.due = Math.min(state.due, performance.now() + 1000 / speed);
       if (this.stride !== stride) this.#enter(playing());
-    }
+    } else this.#viewChanged = true; // The source remembers the speed, for a reload.
     this.#requestNext();
   }
 
@@ -274,8 +274,9 @@ export class Player extends EventTarget {
       revision: this.#revision,
       sharedVersion: shared.version,
       shown: frame.generation,
+      speed: this.speed,
     };
-    return this.#connection.send({ ...request, ...shown, ...view }, buffers, (reply) => {
+    return this.#connection.send({ ...view, ...request, ...shown }, buffers, (reply) => {
       answered({ ...reply, shared: reply.shared ?? shared });
       this.#requestNext();
     });

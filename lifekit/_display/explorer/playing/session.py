@@ -155,18 +155,9 @@ class Session:
 
     # A student's function
 
-    @property
-    def _function_timelines(self) -> list[FunctionTimeline]:
-        return [each for each in self.timelines if isinstance(each, FunctionTimeline)]
-
-    @property
-    def fully_cached(self) -> bool:
-        """Whether the step cache still has all that the function has made."""
-        return all(timeline.fully_cached for timeline in self._function_timelines)
-
     def printed(self, generation: int) -> list[list[str]]:
         """Return what the function printed up to a generation, or in failing to make the next."""
-        newest = min(timeline.newest for timeline in self._function_timelines)
+        newest = min(each.newest for each in self.timelines if isinstance(each, FunctionTimeline))
         return self.printout.up_to(generation + 1 if generation == newest else generation)
 
     # The curve

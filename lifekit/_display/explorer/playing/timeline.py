@@ -225,10 +225,6 @@ class FunctionTimeline(Timeline):
         """The last generation that has been made."""
         return len(self._summaries) - 1
 
-    @property
-    def fully_cached(self) -> bool:
-        return self.newest < 2 or (self._cache_key, 1) in _step_cache.packed
-
     def approach(self, goal: int, seconds: float) -> int:
         self._recall(min(goal, self.newest))
         return super().approach(goal, seconds)
@@ -266,7 +262,7 @@ class FunctionTimeline(Timeline):
             if not self._summaries[generation].startswith(digest):
                 raise LimitError(
                     f"Generation {generation:,} is no longer kept, and the function gives other "
-                    f"cells each time. Explorers keep the newest {cache_limit()} "
+                    f"cells each time. Explorers keep the newest {MAX_CACHE_BYTES / 1e6:g} MB "
                     "of generations. Go to a later one."
                 )
         elif generation > MAX_FUNCTION_GENERATIONS:
@@ -293,7 +289,3 @@ class FunctionTimeline(Timeline):
         start = self.start
         rule = rule_of(start).unbounded
         self._keep(generation, pattern_of(cells, rule, start.name, start.description))
-
-
-def cache_limit() -> str:
-    return f"{MAX_CACHE_BYTES / 1e6:g} MB"

@@ -33,7 +33,8 @@ export class Annotations {
     this.#signpost.classList.add("lk-lost");
     this.#signpost.append(element("span"));
     this.#signpost.hidden = true;
-    this.nodes = [this.#signpost, element("div", "lk-pointed", this.#name, this.#reason)];
+    this.foot = element("div", "lk-foot", element("div", "lk-pointed", this.#name, this.#reason));
+    this.nodes = [this.#signpost, this.foot];
   }
 
   /** Draw over a painted frame. The `pointed` cell is outlined, unless it is `marked` already. */

@@ -16,6 +16,7 @@ import {
   scaleAfterZoom,
   toCell,
   toPixel,
+  toPoint,
   zoomed,
 } from "./camera.js";
 import { paint } from "./paint.js";
@@ -25,6 +26,7 @@ const FOLLOW_LAG = 1 / 8; // of the panel, at most
 const BIG_RESIZE = 100; // pixels, past which a fitted camera is fitted anew
 const FAR_ZOOM = 2 ** 5; // A camera doesn't glide through a bigger change of scale, but jumps.
 const ORIGIN_SHARE = 0.6; // of the panel, that the pattern's first box fills
+const CURSOR_SCALE = 8; // pixels to a cell, at least, under the cursor
 
 export class Board {
   mode; // "fit", "action", "follow", "box" or "manual"
@@ -32,6 +34,7 @@ export class Board {
   run = null; // and its part of the shared state
   strokes = []; // of the pencil, that no frame includes yet
   overlays = []; // each `(painter, pointed)` draws last, and returns whether it marked the pointer
+  cursor = null; // the cell that the keyboard is at
   width = 0;
   height = 0;
 
@@ -284,6 +287,23 @@ export class Board {
     this.repaint();
   }
 
+  pointAt(cell) {
+    const { x, y } = toPoint(cell, this.#camera);
+    return { x: x + this.width / 2, y: y + this.height / 2 };
+  }
+
+  /** Whether a cell is big enough to hit, and clear of the words at the edges. */
+  shows({ x, y }) {
+    return this.#camera.scale >= CURSOR_SCALE && this.#sees([x - 2n, y - 2n, 5n, 5n]);
+  }
+
+  setCursor(cell) {
+    this.cursor = cell;
+    if (cell && !this.shows(cell))
+      this.#moveByHand(centeredOn(cell, Math.max(this.scale, CURSOR_SCALE)));
+    this.repaint();
+  }
+
   // Painting
 
   repaint() {
@@ -305,7 +325,7 @@ export class Board {
     const share = 1 - Math.exp(-Math.min(elapsed, 50) / (GLIDE_MS[this.mode] ?? GLIDE_MS.other));
     const camera = eased(this.#camera, this.#target, share);
     this.#camera = camera;
-    const pointed = this.#pointer && this.cellAt(this.#pointer);
+    const pointed = this.cursor ?? (this.#pointer && this.cellAt(this.#pointer));
     const { panel, strokes, overlays, run } = this;
     const context = fullResolutionContext(this.canvas, this.width, this.height, { alpha: false });
     const palette = palettes[panel.color ?? "plain"];

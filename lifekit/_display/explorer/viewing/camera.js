@@ -60,6 +60,15 @@ export function cellsIn({ x, y, scale }, width, height) {
   ];
 }
 
+/** The box of a grid's cells. Along an axis that has no end, it is as long as `box`. */
+export function gridBox(grid, box) {
+  const span = (cells, start, length) =>
+    cells ? [-BigInt(cells) / 2n, BigInt(cells)] : [start, length];
+  const [x, width] = span(grid?.width, box[0], box[2]);
+  const [y, height] = span(grid?.height, box[1], box[3]);
+  return [x, y, width, height];
+}
+
 /** The scale after a step of zoom. Far out, where every power of ten looks alike, steps are long. */
 export function scaleAfterZoom(scale, factor) {
   const exponent = Math.max(1, 1 + (LONG_STEPS_BELOW - Math.log2(scale)) / 3);

@@ -17,7 +17,7 @@ export function showsLife(byte, color) {
 }
 
 /** Return the red, green, blue and opacity of "#rrggbb" or "#rrggbbaa". */
-function channels(color) {
+export function channels(color) {
   return [1, 3, 5, 7].map((at) => parseInt(color.slice(at, at + 2) || "ff", 16));
 }
 
@@ -43,6 +43,10 @@ export function palette(kinds, theme) {
   const dark = luminance(paper) < 0.2;
   const colors = kinds.map(([, onLight, onDark]) => channels(dark ? onDark : onLight));
   if (dark && kinds.length === 1) colors[0] = lightened(colors[0], paper);
+  return { labels: kinds.map(([label]) => label), ...paletteOf(colors) };
+}
+
+export function paletteOf(colors) {
   const table = new Uint8Array(4 * 256);
   for (const [kind, [red, green, blue, opacity]] of colors.entries()) {
     for (let strength = 1; strength <= FULL; strength++) {
@@ -50,7 +54,6 @@ export function palette(kinds, theme) {
     }
   }
   return {
-    labels: kinds.map(([label]) => label),
     inks: colors.map(
       ([red, green, blue, opacity]) => `rgb(${red} ${green} ${blue} / ${opacity / 255})`,
     ),

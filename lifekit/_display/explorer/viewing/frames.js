@@ -49,6 +49,7 @@ export async function decodePanel(panel, buffers) {
     origin: panel.origin?.map(BigInt),
     image: await decodeImage(panel.image),
     colors: await decodeImage(panel.colors),
+    selected: await decodeImage(panel.selected),
     fleets: decodeFleets(panel.fleets),
     nearest: nearest && { to: cell(nearest.to), cell: cell(nearest.cell) },
     named: named && { ...boxed(named), objects: named.objects.map(boxed) },

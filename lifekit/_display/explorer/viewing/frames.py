@@ -38,8 +38,7 @@ def panel(
     """Return what a camera sees of a pattern. `after` is the next one, if the rule can't tell."""
     covered = viewport.cells_touching(camera, _COVERED)
     detailed = camera.scale >= _DETAILED_FROM
-    zoom = max(0, math.ceil(math.log2(_SMALLEST_SQUARE / camera.scale)))
-    shades = _shades(coloring, covered, zoom) if coloring.color or not detailed else None
+    shaded = shades(coloring, covered, camera.scale) if coloring.color or not detailed else None
     return Panel(
         population=str(p.population),
         box=box_text(p.bbox),
@@ -49,12 +48,13 @@ def panel(
         covered=as_text(covered),
         detailed=detailed,
         color=coloring.color,
-        image=_details(p, after, covered) if detailed else shades,
-        colors=shades if detailed else None,
+        image=_details(p, after, covered) if detailed else shaded,
+        colors=shaded if detailed else None,
     )
 
 
-def _shades(coloring: Coloring, covered: Box, zoom: int) -> Image | None:
+def shades(coloring: Coloring, covered: Box, scale: float) -> Image | None:
+    zoom = max(0, math.ceil(math.log2(_SMALLEST_SQUARE / scale)))
     drawn = around_all(store.bbox for store in coloring.drawn)
     box = intersection(drawn, covered) if drawn else None
     if not box:

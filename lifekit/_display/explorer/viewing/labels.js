@@ -1,7 +1,7 @@
 // Words on a panel: the names of objects, and marks at the edge for spaceships that have left it.
 
 import { clamp, grouped } from "../controls/numbers.js";
-import { middleOf } from "./camera.js";
+import { cellsIn, middleOf } from "./camera.js";
 
 const ARROW = "M8 0L-6 -6L-3 0L-6 6z";
 const GRAIN = 4; // pixels to a square of the map of what is taken
@@ -91,14 +91,23 @@ export function atEdge(dx, dy, halfWidth, halfHeight) {
   return { x: length * cos, y: length * sin, angle };
 }
 
-/** Where a ship at (x, y) from the center left the panel, or else the edge that is toward it. */
-function exit([x, y], [dx, dy], halfWidth, halfHeight) {
-  const since = (at, speed, half) => (speed ? (at - Math.sign(speed) * half) / speed : -Infinity);
-  const ago = Math.max(since(x, dx, halfWidth), since(y, dy, halfHeight));
-  const left = { x: x - ago * dx, y: y - ago * dy, angle: Math.atan2(dy, dx) };
+/** Where a ship that is out of view left the panel, or else the edge that is toward it. */
+function exit(painter, ship, [dx, dy]) {
+  const [halfWidth, halfHeight] = [painter.width / 2, painter.height / 2];
+  const fromCenter = (x, y) => [painter.x(x) - halfWidth, painter.y(y) - halfHeight];
+  // In floats, a ship that is far out has lost its lane. So it is first brought back exactly, to
+  // where it passed the center.
+  const [centerX, centerY] = cellsIn(painter.camera, 0, 0);
+  const [across, down] = [BigInt(dx), BigInt(dy)];
+  const steps =
+    ((ship.x - centerX) * across + (ship.y - centerY) * down) / BigInt(dx * dx + dy * dy);
+  const [x, y] = fromCenter(ship.x - steps * across, ship.y - steps * down);
+  const until = (at, speed, half) => (speed ? (Math.sign(speed) * half - at) / speed : Infinity);
+  const later = Math.min(until(x, dx, halfWidth), until(y, dy, halfHeight));
+  const left = { x: x + later * dx, y: y + later * dy, angle: Math.atan2(dy, dx) };
   const crossed =
-    ago >= 0 && Math.abs(left.x) <= halfWidth + 1 && Math.abs(left.y) <= halfHeight + 1;
-  return crossed ? left : atEdge(x, y, halfWidth, halfHeight);
+    steps > 0n && Math.abs(left.x) <= halfWidth + 1 && Math.abs(left.y) <= halfHeight + 1;
+  return crossed ? left : atEdge(...fromCenter(ship.x, ship.y), halfWidth, halfHeight);
 }
 
 /** Group a fleet's ships that are out of view by where they left it. */
@@ -109,7 +118,7 @@ function groupsOutOfView({ painter, size }, { heading, count, counted, boxes }) 
   for (const ship of boxes.map(middleOf)) {
     const at = [painter.x(ship.x) - halfWidth, painter.y(ship.y) - halfHeight];
     if (Math.abs(at[0]) <= halfWidth && Math.abs(at[1]) <= halfHeight) continue;
-    const edge = exit(at, heading, halfWidth, halfHeight);
+    const edge = exit(painter, ship, heading);
     const x = halfWidth + edge.x;
     const y = halfHeight + edge.y;
     const group = groups.find((each) => Math.hypot(each.x - x, each.y - y) < GROUP * size);

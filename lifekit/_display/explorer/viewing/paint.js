@@ -1,8 +1,8 @@
 // Drawing one panel. All lengths here are pixels of the screen, from the canvas's top-left corner.
 
 import { brief, clamp, floorDivide } from "../controls/numbers.js";
-import { toCell, toPixel } from "./camera.js";
-import { FULL, kindOf, showsLife } from "./colors.js";
+import { cellsIn, gridBox, toCell, toPixel } from "./camera.js";
+import { channels, FULL, kindOf, paletteOf, showsLife } from "./colors.js";
 import { ALIVE, ALIVE_NEXT, NEIGHBORS } from "./frames.js";
 
 // The sizes of a cell, in CSS pixels, from which more is drawn.
@@ -235,21 +235,17 @@ class Painter {
     context.globalAlpha = 1;
   }
 
-  /** Draw the live cells of a box once more, (dx, dy) cells away. */
-  copyOfCells(panel, box, dx, dy, color) {
-    const { context, scale } = this;
-    const [left, top, width, height] = this.rectangle(box);
-    const across = Number(dx) * scale;
-    const down = Number(dy) * scale;
-    context.fillStyle = color;
-    this.eachLive(panel, (size, x, y) => {
-      const inX = x + size / 2 - left;
-      const inY = y + size / 2 - top;
-      if (inX < 0 || inY < 0 || inX >= width || inY >= height) return;
-      context.beginPath();
-      this.addCell(x + across, y + down);
-      context.fill();
-    });
+  /** Draw the selected cells, (dx, dy) cells from their place. */
+  selected({ selected, detailed }, color, dx = 0n, dy = 0n) {
+    if (!selected) return;
+    const image = { ...selected, x: selected.x + dx, y: selected.y + dy };
+    if (detailed) this.fillCells(image, color, Boolean);
+    else this.shades(image, paletteOf([channels(color)]));
+  }
+
+  /** Make the selected cells pale, as they are about to leave. */
+  fadeSelected(panel) {
+    this.selected(panel, `${this.theme.paper}c0`);
   }
 
   /** Lay a see-through color over a box of cells. */
@@ -287,17 +283,10 @@ class Painter {
   }
 
   edge(grid) {
-    const span = (cells, axis, length) => {
-      if (cells) return [-BigInt(cells) / 2n, BigInt(cells)];
-      const [low, high] = [-length, length].map((pixel) =>
-        toCell(pixel, this.camera[axis], this.scale),
-      );
-      return [low - 1n, high - low + 3n];
-    };
-    const [x, width] = span(grid.width, "x", this.width);
-    const [y, height] = span(grid.height, "y", this.height);
-    this.shadeBetween([0, 0, this.width, this.height], this.rectangle([x, y, width, height]));
-    this.outline([x, y, width, height], this.theme.edge, { weight: 2, dash: grid.torus ? 7 : 0 });
+    // An axis without an end has its edges far out of sight.
+    const box = gridBox(grid, cellsIn(this.camera, 2 * this.width, 2 * this.height));
+    this.shadeBetween([0, 0, this.width, this.height], this.rectangle(box));
+    this.outline(box, this.theme.edge, { weight: 2, dash: grid.torus ? 7 : 0 });
   }
 }
 

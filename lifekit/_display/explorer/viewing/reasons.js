@@ -1,7 +1,8 @@
 // Why a cell changes, in words. Its count and its fate come with the frame, and the rule's table
 // (see details.py) tells whether the count alone decides that fate.
 
-import { ALIVE, ALIVE_NEXT, byteAt, NEIGHBORS } from "./frames.js";
+import { gridBox } from "./camera.js";
+import { ALIVE, ALIVE_NEXT, byteAt, holds, NEIGHBORS } from "./frames.js";
 
 const ALL_NEIGHBORS = 8;
 
@@ -9,12 +10,6 @@ const ALL_NEIGHBORS = 8;
 function either(counts) {
   if (counts.length === 1) return `${counts[0]}`;
   return `${counts.slice(0, -1).join(", ")} or ${counts.at(-1)}`;
-}
-
-function isOutside(cell, { width, height }) {
-  const beyond = (place, cells) =>
-    cells > 0 && (place < -(cells / 2n) || place >= cells - cells / 2n);
-  return beyond(cell.x, BigInt(width)) || beyond(cell.y, BigInt(height));
 }
 
 /** The counts with which a live cell, or a dead one, can be alive in the next generation. */
@@ -57,7 +52,7 @@ function consequence(byte, details) {
 }
 
 function reason(cell, panel, { details, neighbors, grid }, using) {
-  if (grid && isOutside(cell, grid)) return "is outside the grid";
+  if (!holds(gridBox(grid, [cell.x, cell.y, 1n, 1n]), cell)) return "is outside the grid";
   const byte = byteAt(panel, cell);
   if (byte === undefined) return "";
   const state = byte & ALIVE ? "is alive" : "is dead";

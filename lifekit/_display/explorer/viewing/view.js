@@ -142,14 +142,10 @@ export class View {
     ];
     const { boards } = this;
     const { length } = boards;
-    this.node = element(
-      "div",
-      "lk-boards",
-      ...boards.map((board) => board.node),
-      this.#legend.node,
-    );
+    this.node = element("div", "lk-boards", ...boards.map((board) => board.node));
     this.node.style.setProperty("--lk-columns", length === 4 ? 2 : Math.min(length, 3));
     this.node.style.setProperty("--lk-narrow-columns", length > 3 ? 2 : 1);
+    boards.at(-1).annotations.foot.prepend(this.#legend.node);
     if (length === 1) {
       this.title = boards[0].caption;
       this.curve.key.replaceWith(boards[0].readout);

@@ -37,6 +37,8 @@ class View:
     viewports: list[Viewport]
     plain_color: str | None
     color: str | None  # one of the colors over time, which replaces the plain one
+    speed: float
+    drawing: bool
     why: bool = False
     names: bool = False
     linked: bool = True  # whether the panels share a camera
@@ -46,11 +48,13 @@ class View:
     _colorings: "WeakKeyDictionary[Timeline, Colorings]" = field(default_factory=WeakKeyDictionary)
 
     def options(self) -> dict[str, Any]:
-        """Return what view.js begins with."""
+        """Return what the browser begins with."""
         return {
             "mode": self.viewports[0].mode,
             "kinds": {"plain": shading.kinds(self.plain_color), **shading.OVER_TIME},
             "color": self.color,
+            "speed": self.speed,
+            "drawing": self.drawing,
             "why": self.why,
             "names": self.names,
             "linked": self.linked,
@@ -61,6 +65,8 @@ class View:
         """Become the view that a browser describes."""
         self.described = True
         self.color = state.get("color", self.color)
+        self.speed = state.get("speed", self.speed)
+        self.drawing = state.get("drawing", self.drawing)
         self.why = state.get("why", self.why)
         self.names = state.get("names", self.names)
         self.linked = state.get("linked", self.linked)
@@ -164,15 +170,14 @@ class View:
         return names or Names(box=as_text(Box(0, 0, 0, 0)), objects=[], whole=False)
 
 
-def first_view(view: Any, color: Any, panels: int) -> View:
+def first_view(view: Any, color: Any, panels: int, speed: float, drawing: bool) -> View:
     """Check the arguments `view=` and `color=`, and return the view that they ask for."""
     view = framing.as_view(view)
     color = shading.as_color(color)
     viewport = Viewport("box", box=view) if isinstance(view, Box) else Viewport(view)
     viewports = [replace(viewport) for _ in range(panels)]
-    if color in shading.OVER_TIME:
-        return View(viewports, plain_color=None, color=color)
-    return View(viewports, plain_color=color, color=None)
+    plain, over_time = (None, color) if color in shading.OVER_TIME else (color, None)
+    return View(viewports, plain, over_time, speed, drawing)
 
 
 def _names_in(p: Pattern, box: Box, whole: bool) -> Names | None:
