@@ -10,7 +10,6 @@ from __future__ import annotations
 import csv
 import difflib
 import numbers
-import os
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -22,7 +21,7 @@ from lifekit._base.errors import PatternError, quoted
 from lifekit._base.resources import data_folder
 from lifekit._io.formats import apgcode
 from lifekit._io.formats.notes import Notes
-from lifekit._io.formats.suffixes import looks_like_a_path, looks_like_a_pattern
+from lifekit._io.formats.suffixes import advice_on_place, advice_on_text, wrong_type
 from lifekit._io.guessing import rles
 from lifekit._life.pattern import Pattern
 
@@ -51,9 +50,11 @@ def pattern(name: str) -> Pattern:
     >>> pattern("long snake").population
     7
     """
-    found = name_in_catalog(name) if isinstance(name, str) else None
+    if not isinstance(name, str):
+        raise wrong_type(name, 'pattern takes a name, such as "glider"')
+    found = name_in_catalog(name)
     if found is None:
-        raise PatternError(_not_a_name(name))
+        raise PatternError(advice_on_place(name) or advice_on_text(name) or _not_a_name(name))
     return _read(found)
 
 
@@ -167,18 +168,7 @@ def _facts(name: str) -> dict[str, object]:
     }
 
 
-def _not_a_name(name: object) -> str:
-    if isinstance(name, Pattern):
-        return "That is a Pattern already. Use it as it is, without pattern()."
-    if isinstance(name, os.PathLike) or (isinstance(name, str) and looks_like_a_path(name)):
-        return f"{quoted(str(name))} is a file name, not a catalog name. Open it with load(path)."
-    if not isinstance(name, str):
-        return (
-            f'A catalog name is text, such as "glider", not {quoted(name)}. '
-            "For (x, y) cells, use Pattern(cells), with a capital P."
-        )
-    if looks_like_a_pattern(name):
-        return f"{quoted(name)} is a pattern's text, not a catalog name. Read it with parse(text)."
+def _not_a_name(name: str) -> str:
     guesses = [f'"{guess}"' for guess in _similar_names(name)[:3]]
     hint = f" Did you mean {' or '.join(guesses)}?" if guesses else ""
     return f"The catalog has no pattern named {quoted(name)}.{hint} catalog() lists the classics."

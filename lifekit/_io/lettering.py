@@ -10,6 +10,7 @@ A glyph is a set of cells whose leftmost column is x = 0, and which stands on th
 
 import unicodedata
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from lifekit._base.cells import Cell
@@ -19,6 +20,7 @@ from lifekit._life.pattern import Pattern
 Glyph = set[Cell]
 
 MAX_CHARACTERS = 20_000
+MAX_ACCENTS = 30  # on one letter, which takes a time that grows with their square
 
 _CAPITAL_HEIGHT = 7
 _LINE_HEIGHT = 11  # from one baseline to the next, unless taller letters need more
@@ -65,7 +67,15 @@ def _lines_of(words: object) -> list[str]:
             f"{len(words):,} characters are past the limit of {MAX_CHARACTERS:,}. "
             "Draw the text in parts, and join them with shift() and |."
         )
+    for are_marks, stretch in groupby(words, _is_mark):
+        if are_marks and len(list(stretch)) > MAX_ACCENTS:
+            raise LimitError(f"A letter is past the limit of {MAX_ACCENTS} accents. Remove some.")
     return unicodedata.normalize("NFC", words).expandtabs(4).splitlines()
+
+
+def _is_mark(character: str) -> bool:
+    """Whether a character is an accent, or is invisible and so may stand between two."""
+    return unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf")
 
 
 def _side_by_side(glyphs: list[Glyph], gap: int) -> set[Cell]:

@@ -8,9 +8,11 @@ Each cell is sampled at 8 × 8 points, and is alive if enough of them are inside
 8 ways to slide the cells along the line, the one that cuts through the fewest strokes is taken.
 """
 
+import sys
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import groupby
 from pathlib import Path
 
 import matplotlib
@@ -88,13 +90,12 @@ def _reverse_stretches(
 ) -> list[str]:
     """Reverse each stretch of some kinds, together with the spaces and punctuation inside it."""
     result = list(pieces)
-    start = None
-    for i, kind in enumerate(kinds):
-        if kind in ended_by:
-            start = None
-        elif kind in of:
-            start = i if start is None else start
-            result[start : i + 1] = pieces[start : i + 1][::-1]
+    bounds = [i for i, kind in enumerate(kinds) if kind in of or kind in ended_by]
+    for is_stretch, group in groupby(bounds, lambda i: kinds[i] in of):
+        if is_stretch:
+            places = list(group)
+            stretch = slice(places[0], places[-1] + 1)
+            result[stretch] = pieces[stretch][::-1]
     return result
 
 
@@ -104,9 +105,9 @@ def _glyph(piece: str) -> set[Cell]:
         return set()
     needs_layout = _is_shaped(piece[0]) or any(map(_is_accent, piece))
     if needs_layout and matplotlib.__version_info__ < (3, 11):
-        raise PatternError(
-            f"{quoted(piece)} needs matplotlib 3.11 or later, which joins letters and places "
-            "their marks. Upgrade it: pip install --upgrade matplotlib."
+        raise _cannot_draw(
+            f"{quoted(piece)} needs matplotlib 3.11, which joins letters and places their marks.",
+            remedy="run pip install --upgrade matplotlib",
         )
     font = _font_for(piece)
     dense = _is_shaped(piece[0]) or unicodedata.east_asian_width(piece[0]) == "W"
@@ -130,10 +131,16 @@ def _font_for(piece: str) -> FT2Font:
             return font
         missing = min(missing, lacks, key=len)
     code = f"U+{ord(missing[0]):04X} {unicodedata.name(missing[0], '')}".strip()
-    raise PatternError(
-        f"No installed font has the character {quoted(missing[0])} ({code}). Leave it out, or "
-        "install a font that has it, such as one of the Noto fonts, and restart Python."
+    raise _cannot_draw(
+        f"No installed font has the character {quoted(missing[0])} ({code}).",
+        remedy="install a font that has it, such as one of the Noto fonts, and restart Python",
     )
+
+
+def _cannot_draw(cause: str, remedy: str) -> PatternError:
+    if sys.platform == "emscripten":  # In a browser, the user can't change matplotlib or the fonts.
+        remedy = "draw it in another program, save it as a small PNG, and use load(path)"
+    return PatternError(f"{cause} Leave it out, or {remedy}.")
 
 
 def _fonts() -> Iterator[FT2Font]:

@@ -1,5 +1,7 @@
 """parse and load: from whatever users have in hand to the reader of one format."""
 
+from __future__ import annotations
+
 import difflib
 import os
 import re
@@ -12,14 +14,9 @@ from lifekit._base.errors import PatternError, quoted
 from lifekit._io import pictures
 from lifekit._io.catalog import name_in_catalog
 from lifekit._io.errors import file_error
+from lifekit._io.formats import suffixes
 from lifekit._io.formats.decoding import as_text, check_size, read_all, unzipped
 from lifekit._io.formats.notes import Notes
-from lifekit._io.formats.suffixes import (
-    FORMAT_OF_SUFFIX,
-    check_backslashes,
-    looks_like_a_path,
-    looks_like_a_pattern,
-)
 from lifekit._io.guessing.detection import READERS, read
 from lifekit._life.pattern import Pattern
 
@@ -38,13 +35,11 @@ def parse(text: str, *, format: str | None = None) -> Pattern:
     if isinstance(content, bytes | bytearray | memoryview):
         return _read(bytes(content), _known_format(format))
     if not isinstance(content, str):
-        raise PatternError(_not_text(content))
-    if looks_like_a_path(text):
-        raise PatternError(_advice_on_address(text) or _not_text(Path(text.strip())))
+        raise suffixes.wrong_type(content, "parse takes text")
     try:
         return _read(text, _known_format(format))
     except PatternError:
-        if advice := _advice_on_address(text) or _advice_on_name(text):
+        if advice := suffixes.advice_on_place(text) or _advice_on_name(text):
             raise PatternError(advice) from None
         raise
 
@@ -62,6 +57,11 @@ def load(
 
     The file may be gzipped, and its suffix doesn't count. Give `encoding`, such as "gbk", for
     a file that is neither in Unicode nor in this computer's own encoding.
+
+    >>> from lifekit import save
+    >>> save("glider", "glider.rle")
+    >>> load("glider.rle").population
+    5
     """
     format = _known_format(format)
     name, content = _name_and_content(path)
@@ -79,11 +79,14 @@ def _read(
 ) -> Pattern:
     """Read a picture or a text, and pass its reader's warnings on to the user."""
     notes = Notes()
+    pattern = None
     if isinstance(content, bytes):
         content = unzipped(content)
-    if isinstance(content, bytes) and format is None and pictures.recognizes(content):
-        pattern = pictures.read(content, notes)
-    else:
+        if b"\0" in content:  # Every picture has one, and few texts do.
+            pattern = pictures.read(content, notes)
+    if pattern is not None and format:
+        raise PatternError("This is a picture. Open it with load(path), without format=.")
+    if pattern is None:
         pattern = read(as_text(content, encoding), format, notes)
     for warning in notes.warnings():
         # The third level of the stack is the caller of parse or load.
@@ -97,7 +100,7 @@ def _known_format(format: object) -> str | None:
     key = re.sub(r"[\s._-]", "", format.lower()) if isinstance(format, str) else ""
     if key in READERS:
         return key
-    meant = FORMAT_OF_SUFFIX.get(f".{key}")
+    meant = suffixes.FORMAT_OF_SUFFIX.get(f".{key}")
     hint = f' Did you mean "{meant}"?' if meant else ""
     raise PatternError(
         f"There is no format {quoted(format)}.{hint} "
@@ -113,22 +116,15 @@ def _name_and_content(source: Any) -> tuple[object, str | bytes]:
         return None, bytes(source)
     if hasattr(source, "read"):
         return getattr(source, "name", None), _content_of(source)
-    if isinstance(source, Pattern):
-        raise PatternError("That is a Pattern already. To write it to a file, use save(p, path).")
     files = _uploaded_files(source)
     if files is None:
-        raise PatternError(
-            f'load takes a path, such as "glider.rle", or an open file, not {quoted(source)}. '
-            "For (x, y) cells, use Pattern(cells)."
+        raise suffixes.wrong_type(
+            source, 'load takes a path, such as "glider.rle", or an open file'
         )
     if not files:
-        raise PatternError(
-            "Nothing has been uploaded yet. Choose a file, then run this cell again."
-        )
+        raise PatternError("Nothing has been uploaded yet. Choose a file, and run this cell again.")
     if len(files) > 1:
-        raise PatternError(
-            f"The upload holds {len(files)} files. Load one of them from upload.value."
-        )
+        raise PatternError(f"The upload holds {len(files)} files. Load one from upload.value.")
     return files[0].get("name"), bytes(files[0]["content"])
 
 
@@ -173,11 +169,11 @@ def content_at(path: str) -> Any:
 
 
 def _not_opened(path: str, error: Exception) -> str:
-    if advice := _advice_on_address(path):
-        return advice
-    if looks_like_a_pattern(path):
-        return f"{quoted(path)} is a pattern's text, not a file name. Read it with parse(text)."
-    check_backslashes(path)
+    if suffixes.ADDRESS.fullmatch(path):
+        return suffixes.NO_DOWNLOADS
+    if advice := suffixes.advice_on_text(path):  # The path "C:\new.rle" seems to have rows too.
+        return f"{advice} {suffixes.RAW_STRING}" if "\n" in path else advice
+    suffixes.check_backslashes(path)
     if os.path.isdir(path or os.curdir):
         return f"{quoted(path)} is a folder. Give the path of one file in it."
     if not isinstance(error, FileNotFoundError):
@@ -190,29 +186,6 @@ def _not_opened(path: str, error: Exception) -> str:
     return f"There is no file {quoted(file.name)} in {str(file.parent)!r}. {advice}"
 
 
-def _advice_on_address(text: str) -> str | None:
-    if re.fullmatch(r"\s*+(?:https?://|www\.)\S++\s*+", text):
-        return "lifekit doesn't download. Save the file from your browser, and use load(path)."
-    return None
-
-
 def _advice_on_name(text: str) -> str | None:
     name = name_in_catalog(text) if len(text) < 100 else None
-    if name is None:
-        return None
-    return f'For the pattern of that name in the catalog, use pattern("{name}").'
-
-
-def _not_text(value: object) -> str:
-    if isinstance(value, os.PathLike):
-        return f"{quoted(str(value))} is a file name, not a pattern's text. Use load(path)."
-    if hasattr(value, "read"):
-        return "parse takes text. For an open file, use load(file)."
-    if isinstance(value, Pattern):
-        return "That is a Pattern already. For its text, use to_rle()."
-    if isinstance(value, list | tuple) and value and isinstance(value[0], str):
-        return 'parse takes one text. For a list of rows, use parse("\\n".join(rows)).'
-    return (
-        f"parse takes text, not {quoted(value)}. Use Pattern(cells) for (x, y) cells, "
-        "or Pattern.from_array(grid) for a grid."
-    )
+    return name and f'For the pattern of that name in the catalog, use pattern("{name}").'

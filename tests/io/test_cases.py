@@ -18,6 +18,8 @@ ORIGINS |= dict.fromkeys(
     (1, 1),
 )
 ORIGINS |= {"grid_size_above.txt": [1, 1], "plain_two_characters_a_cell.txt": [2, 1]}
+ORIGINS |= {"csv_default_header.csv": [0, 1], "picture_odd_exif.jpg": [1, 1]}
+ORIGINS |= {"picture_scaled_up.png": [8, 8]}
 # These have a title or other lines without cells. No other file may give a warning of its own.
 PASSED_OVER = {
     "rle_forum_tags.txt": "line 1, 'Look at this one!'; line 4",

@@ -10,13 +10,19 @@ import pytest
 from lifekit import Box, Pattern, PatternError, catalog, census, history, identify, parse, pattern
 from lifekit._base.resources import data_folder
 from lifekit._io.catalog import _index, as_pattern, entries, name_in_catalog, named_objects
-from tests.tools import cells_of, python
+from tests.io.sweeps import slow
+from tests.tools import cells_of
 
 TABLE = catalog()
 
 
-def of(*categories):
-    return pytest.mark.parametrize("name", TABLE.index[TABLE.category.isin(categories)])
+def of(*categories, everyday=None):
+    """Test each pattern of some categories. If `everyday` names a few, the others are slow."""
+    names = TABLE.index[TABLE.category.isin(categories)]
+    cases = [
+        pytest.param(name, marks=() if name in (everyday or names) else slow) for name in names
+    ]
+    return pytest.mark.parametrize("name", cases)
 
 
 def edges(p):
@@ -66,7 +72,7 @@ def test_speeds(name):
     assert first_return(pattern(name)) == (TABLE.period[name], claimed_travel(name))
 
 
-@of("methuselah", "predecessor")
+@of("methuselah", "predecessor", everyday=["t-tetromino", "century"])
 def test_lifespans(name):
     before = pattern(name).evolve(TABLE.lifespan[name] - 1)
     assert not is_settled(before)
@@ -82,7 +88,7 @@ def test_guns_stay_and_fire_a_glider_each_period(name):
     assert gun.evolve(period).population == gun.population + 5
 
 
-@of("puffer")
+@of("puffer", everyday=["blinker-puffer"])
 def test_puffers_travel_and_lay_a_trail_that_repeats(name):
     p, period = pattern(name).evolve(40_000), int(TABLE.period[name])
     far, near = claimed_travel(name)
@@ -251,7 +257,7 @@ def test_case_spaces_and_hyphens_do_not_count(name):
         (".O.\n..O\nOOO", r"parse\(text\)"),
         ("xq4_153", r"parse\(text\)"),
         ([(0, 0)], r"Pattern\(cells\)"),
-        (None, "is text"),
+        (None, "takes a name"),
         (Pattern(), "already"),
     ],
 )
@@ -264,8 +270,3 @@ def test_as_pattern():
     glider = pattern("glider")
     assert as_pattern(glider) is glider
     assert as_pattern("Glider") == as_pattern(iter(glider.cells)) == glider
-
-
-def test_a_pattern_needs_neither_pandas_nor_numba():
-    code = "import sys, lifekit; lifekit.pattern('glider'); print(*sys.modules)"
-    assert not {"pandas", "numba"} & set(python(code).split())

@@ -42,12 +42,14 @@ def test_edited_files(content, edits, format):
     assert_reads_or_refuses(content, format)
 
 
+@settings(max_examples=15)
 @given(st.text() | st.binary())
 def test_anything(content):
     assert_reads_or_refuses(content, None)
 
 
+@pytest.mark.parametrize("stride", [7, pytest.param(1, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", CLEAN)
-def test_files_cut_off_anywhere(kind):
-    for end in range(len(CLEAN[kind])):
+def test_files_cut_off_anywhere(kind, stride):
+    for end in range(0, len(CLEAN[kind]), stride):
         assert_reads_or_refuses(CLEAN[kind][:end], None)

@@ -7,6 +7,7 @@ import warnings
 import pytest
 
 from lifekit import Pattern, PatternError, parse
+from tests.io.sweeps import slow
 
 REMARKS = ["  # head", " <- here", "\t(the top row)", " ! Note", "#x", " // a remark", " ←", " 注"]
 LABELS = ["top: ", "-> ", "Top ", "(a) "]
@@ -67,10 +68,10 @@ KINDS = {
 }
 
 
-def good_files(kind, count):
+def good_files(kind, seeds):
     """Yield a seeded generator, and a file's lines with the cells that each holds."""
     above, lines = KINDS[kind]
-    for seed in range(count):
+    for seed in seeds:
         rng = random.Random(seed)
         cells = {(x, y) for y in range(5) for x in rng.sample(range(6), rng.randint(1, 4))}
         yield rng, [(line, set()) for line in above] + list(lines(cells | {(0, 4), (5, 2)}))
@@ -93,12 +94,15 @@ def with_line(file, i, line):
 
 pytestmark = [
     pytest.mark.filterwarnings("error", "ignore:Passed over"),
+    pytest.mark.parametrize(
+        "seeds", [[0], pytest.param(range(1, 6), marks=slow)], ids=["one", "more"]
+    ),
     pytest.mark.parametrize("kind", KINDS),
 ]
 
 
-def test_a_title_and_a_footer_change_nothing_and_are_named(kind):
-    for rng, file in good_files(kind, 5):
+def test_a_title_and_a_footer_change_nothing_and_are_named(kind, seeds):
+    for rng, file in good_files(kind, seeds):
         lines = [line for line, _ in file]
         footer = [] if kind.startswith("life") else [rng.choice(PROSE)]
         assert outcome(lines) == whole(file), lines
@@ -115,30 +119,30 @@ def test_a_title_and_a_footer_change_nothing_and_are_named(kind):
         assert outcome([f"# {title}", *lines, *(f"# {line}" for line in footer)]) == whole(file)
 
 
-def test_a_remark_or_a_label_loses_no_line(kind):
-    for rng, file in good_files(kind, 6):
+def test_a_remark_or_a_label_loses_no_line(kind, seeds):
+    for rng, file in good_files(kind, seeds):
         for i in {0, 1, len(file) // 2, len(file) - 1}:
             for line in [file[i][0] + rng.choice(REMARKS), rng.choice(LABELS) + file[i][0]]:
                 assert outcome(text := with_line(file, i, line)) in (whole(file), None), text
 
 
-def test_an_underline_does_not_come_alive(kind):
-    for rng, file in good_files(kind, 6):
+def test_an_underline_does_not_come_alive(kind, seeds):
+    for rng, file in good_files(kind, seeds):
         title = rng.choice(PROSE[:4])
         text = [title, rng.choice("*#=+~") * len(title), *(line for line, _ in file)]
         assert outcome(text) in (whole(file), None), text
 
 
-def test_a_rule_is_never_dropped(kind):
-    for rng, file in good_files(kind, 6):
+def test_a_rule_is_never_dropped(kind, seeds):
+    for rng, file in good_files(kind, seeds):
         text = [line for line, _ in file]
         text.insert(rng.choice([0, 2, len(text)]), rng.choice(RULES))
         p = outcome(text)
         assert kind == "rle" or p is None or (p.rule != "B3/S23" and p.cells == whole(file).cells)
 
 
-def test_a_slip_changes_only_its_own_line(kind):
-    for rng, file in good_files(kind, 6):
+def test_a_slip_changes_only_its_own_line(kind, seeds):
+    for rng, file in good_files(kind, seeds):
         for i in {0, 1, len(file) // 2, len(file) - 1}:
             line, held = file[i]
             at = rng.randrange(len(line)) if held else 0  # A header like yqx would be a title.

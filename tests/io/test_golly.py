@@ -1,10 +1,12 @@
 """lifekit and Golly read each other's files to the same cells."""
 
 import subprocess
+from itertools import product
 
 import pytest
 
 from lifekit import PatternError, load, parse, pattern, save, soup
+from tests.io.sweeps import slow
 from tests.tools import bgolly, golly_patterns, program
 
 REFUSED = {
@@ -27,11 +29,15 @@ def by_golly(path):
     return bgolly(path, 0, "HashLife")
 
 
-@pytest.mark.parametrize("folder", ["Life", "HashLife"])
-def test_gollys_collection_loads_as_in_golly(folder):
+@pytest.mark.filterwarnings("ignore:.*Passed over")  # One file holds a second pattern.
+@pytest.mark.parametrize(
+    ("folder", "stride"),
+    [("Life", 15), pytest.param("Life", 1, marks=slow), pytest.param("HashLife", 1, marks=slow)],
+)
+def test_gollys_collection_loads_as_in_golly(folder, stride):
     paths = sorted((golly_patterns() / folder).rglob("*.*"))
     assert len(paths) > 20
-    for path in paths:
+    for path in paths[::stride]:
         if path.name in REFUSED:
             with pytest.raises(PatternError, match=REFUSED[path.name]):
                 load(path)
@@ -53,8 +59,9 @@ SAVED = {
 }
 
 
-@pytest.mark.parametrize("suffix", [".rle", ".mc", ".rle.gz", ".mc.gz"])
-@pytest.mark.parametrize("name", SAVED)
+@pytest.mark.parametrize(
+    ("name", "suffix"), [*product(SAVED, [".rle", ".mc"]), ("soup", ".rle.gz"), ("soup", ".mc.gz")]
+)
 def test_golly_reads_what_lifekit_saves(name, suffix, tmp_path):
     p, ours, theirs = SAVED[name], tmp_path / f"ours{suffix}", tmp_path / "theirs.mc"
     save(p, ours)

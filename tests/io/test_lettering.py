@@ -1,6 +1,7 @@
 """Words as cells."""
 
 import string
+import sys
 from pathlib import Path
 
 import matplotlib
@@ -10,7 +11,6 @@ from PIL import Image, ImageDraw, ImageFont
 
 from lifekit import LimitError, PatternError, parse, text
 from lifekit._io import outlines
-from tests.tools import python
 
 DEJAVU = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
 needs_shaping = pytest.mark.skipif(
@@ -130,6 +130,21 @@ def test_too_long_a_text():
         text("a" * 20_001)
 
 
-def test_latin_letters_need_no_matplotlib():
-    code = "import sys, lifekit; lifekit.text('Zoë'); print(*sys.modules)"
-    assert not {"matplotlib", "numba"} & set(python(code).split())
+@pytest.mark.parametrize(
+    "words", ["a" + "\u0301" * 2000, "Ж" + "\u0301\u200b" * 2000], ids=["own", "outline"]
+)
+def test_too_many_accents_on_one_letter(words):
+    with pytest.raises(LimitError, match="30 accents"):
+        text(words)
+    assert text("a" + "\u0301" * 30).population == text("a").population + 30 * 2
+
+
+@pytest.mark.parametrize("words", ["ببب", "\U0010fffd"], ids=["joined", "no font"])
+def test_a_browser_is_told_to_install_nothing(words, monkeypatch):
+    monkeypatch.setattr(matplotlib, "__version_info__", (3, 10, 0))
+    outlines._glyph.cache_clear()
+    with pytest.raises(PatternError, match=r", or .*install"):
+        text(words)
+    monkeypatch.setattr(sys, "platform", "emscripten")
+    with pytest.raises(PatternError, match=r"Leave it out, or draw it .* use load\(path\)\.$"):
+        text(words)

@@ -2,10 +2,12 @@
 
 import gzip
 import sys
+import tracemalloc
 
 import pytest
 
 from lifekit import LimitError, Pattern, load, parse, save, soup
+from lifekit._io import reading
 from lifekit._io.formats import canvas, decoding, macrocell
 from tests.tools import python
 
@@ -60,18 +62,23 @@ def test_past_a_limit(tmp_path, head, unit, millions, megabytes, limit):
     assert message.startswith("LimitError") and limit in message
 
 
-def test_a_long_file_is_refused_unread(tmp_path):
+def test_a_long_file_is_refused_unread(tmp_path, monkeypatch):
     with open(tmp_path / "long.rle", "wb") as file:
         file.truncate(256 * MILLION + 1)
-    assert "256 MB" in outcome(tmp_path / "long.rle", 20)
+    monkeypatch.setattr(reading, "read_all", lambda file: pytest.fail("It was read."))
+    with pytest.raises(LimitError, match="256 MB"):
+        load(tmp_path / "long.rle")
 
 
-def test_empty_space_and_repeated_nodes_cost_nothing(tmp_path):
-    path = tmp_path / "p"
-    path.write_text(f"x = 0, y = 0\no{10**18}bo{10**18}$2000o!")
-    assert outcome(path, 20) == "2002"
-    path.write_text("[M2]\n*$\n" + "".join(f"{n + 3} {n} {n} {n} {n}\n" for n in range(1, 101)))
-    assert outcome(path, 20) == str(4**100)
+def test_empty_space_and_repeated_nodes_cost_nothing():
+    nodes = "".join(f"{n + 3} {n} {n} {n} {n}\n" for n in range(1, 101))
+    tracemalloc.start()
+    try:
+        assert parse(f"x = 0, y = 0\no{10**18}bo{10**18}$2000o!").population == 2002
+        assert parse(f"[M2]\n*$\n{nodes}").population == 4**100
+        assert tracemalloc.get_traced_memory()[1] < 20 * MILLION
+    finally:
+        tracemalloc.stop()
 
 
 @slow

@@ -2,12 +2,13 @@
 
 import gzip
 import io
+import re
 import struct
 import zlib
 
 import numpy as np
 import pytest
-from PIL import Image, ImageFile
+from PIL import ExifTags, Image, ImageFile, ImageOps
 
 from lifekit import LimitError, Pattern, PatternError, load, parse, pattern
 
@@ -62,11 +63,52 @@ def test_light_and_transparent_are_dead(content):
     assert load(io.BytesIO(content)) == GUN
 
 
-def test_a_photograph_is_turned_upright():
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_photograph_is_turned_upright(orientation):
     exif = Image.Exif()
-    exif[0x0112] = 6  # The camera says that the picture must be turned clockwise.
-    on_its_side = painted(0, 255).transpose(Image.Transpose.ROTATE_90)
-    assert parse(saved(on_its_side, "JPEG", exif=exif, quality=95)) == GUN
+    exif[ExifTags.Base.Orientation] = orientation
+    content = saved(painted(0, 255), "JPEG", exif=exif, quality=95)
+    upright = ImageOps.exif_transpose(Image.open(io.BytesIO(content)))
+    assert parse(content) == Pattern.from_array(np.asarray(upright) < 128)
+    assert (parse(content) == GUN) == (orientation == 1)
+
+
+def test_a_picture_whose_tags_are_damaged_is_whole():
+    with pytest.warns(UserWarning, match="which way is up"):
+        assert parse(saved(painted(0, 255), exif=b"Exif\0\0nonsense")) == GUN
+
+
+def as_advised(picture, doubt):
+    """Read a picture, and run the calls that its warnings recommend."""
+    with pytest.warns(UserWarning, match=doubt) as caught:
+        p = parse(saved(picture))
+    for warning in caught:
+        p = eval(
+            re.search(r"use (Pattern.*)\.$", str(warning.message))[1], {"Pattern": Pattern, "p": p}
+        )
+    return p.shift(-p.bbox.x, -p.bbox.y)
+
+
+@pytest.mark.parametrize("scale", [2, 7])
+def test_a_picture_that_was_scaled_up(scale):
+    picture = painted(0, 255).resize((40 * scale, 12 * scale), Image.Resampling.NEAREST)
+    cropped = picture.crop((1, 1, *picture.size))  # Its margins aren't whole cells.
+    assert as_advised(cropped, f"scaled up {scale} times") == pattern("gosper gun")
+
+
+def test_a_picture_that_was_scaled_by_no_whole_factor():
+    with pytest.warns(UserWarning, match="scaled up about 7 times"):
+        parse(saved(painted(0, 255).resize((300, 90), Image.Resampling.NEAREST)))
+
+
+@pytest.mark.parametrize("box", [(0, 0, 40, 12), (0, 2, 38, 11)], ids=["margin", "none"])
+def test_a_picture_that_is_white_on_dark(box):
+    assert as_advised(painted(255, 30).crop(box), "background") == pattern("gosper gun")
+
+
+@pytest.mark.parametrize("name", ["block", "glider", "pond", "lwss", "pulsar"])
+def test_a_pattern_that_fills_its_picture_gets_no_warning(name):
+    assert parse(saved(Image.fromarray(pattern(name).to_array() == 0))) == pattern(name)
 
 
 def test_an_animation_and_a_picture_with_nothing_dark_get_a_warning():
@@ -98,7 +140,7 @@ def test_a_picture_that_is_cut_off(format):
 
 
 def test_other_pictures_and_other_calls_get_advice():
-    with pytest.raises(PatternError, match="as PNG"):
+    with pytest.raises(PatternError, match="PNG, GIF, BMP or JPEG"):
         parse(saved(painted(0, 255), "TIFF"))
     with pytest.raises(PatternError, match="without format="):
         load(io.BytesIO(saved(painted(0, 255))), format="rle")

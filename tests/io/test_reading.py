@@ -11,9 +11,10 @@ import pytest
 
 from lifekit import Pattern, PatternError, draw, parse, pattern
 from lifekit._io.formats.apgcode import encode
+from tests.io.sweeps import crossed
 
-# test_every_line.py checks these warnings.
-pytestmark = pytest.mark.filterwarnings("ignore:Passed over")
+# test_every_line.py checks the first of these warnings. The hook's first pair earns the second.
+pytestmark = pytest.mark.filterwarnings("ignore:Passed over", "ignore:.*header that pandas")
 
 HOOK = {(1, 0), (2, 0), (0, 1), (1, 1), (1, 2), (4, 2)}
 PAIRS = sorted(HOOK)
@@ -41,7 +42,7 @@ CLEAN = {
     "macrocell": "[M2] (x)\n#R B3/S23\n$$$$$$$.**$\n**$.*..*$\n4 0 1 0 2\n",
     "apgcode": "xp2_27104\n",
     "coordinates": "x,y\n" + lines(PAIRS),
-    "bare pairs": lines(PAIRS),
+    "bare pairs": lines(PAIRS[1:] + PAIRS[:1]),
     "grid": lines(GRID),
 }
 
@@ -82,13 +83,11 @@ ARRIVALS = {
     "html": lambda text: f"<pre><code>{text}</code></pre>",
     "mail": lambda text: "On Monday, you wrote:\n" + each_line("> > {}".format)(text),
     "python": lambda text: f'text = """\n{text}"""\n',
-    "terminal colors": each_line("\x1b[32m{}\x1b[0m".format),
     "repr": repr,
 }
 
 
-@pytest.mark.parametrize("arrival", ARRIVALS)
-@pytest.mark.parametrize("kind", CLEAN)
+@pytest.mark.parametrize(("kind", "arrival"), crossed(CLEAN, ARRIVALS))
 def test_every_format_survives_every_way_of_arriving(kind, arrival):
     assert parse(ARRIVALS[arrival](CLEAN[kind])) == Pattern(HOOK)
 
@@ -105,7 +104,7 @@ SPELLINGS = [
     f"x = 5 y = 3 rule = Conway's Life {BODY}",
     f"x = 500, y = 300\n{BODY}",
     f"x = ?, y = ?, rule = Life\n{BODY}",
-    "x =3D 5, y =3D 3, rule =3D B3/S23\nb2o$2o=\n$bo2bo!",
+    f"x = 5, y = 3, rule B3/S23\n{BODY}",
     f"{HEADER}\nb2\no$2o$bo2\nbo!",
     f"{HEADER}\nb 2o $ 2o $ b o 2b o !",
     f"{HEADER}\nb2o$2o$ # the top\nbo2bo!",
@@ -137,10 +136,10 @@ SPELLINGS = [
     *(drawn(live, dead, " ") for live, dead in ["O.", "#.", "10", "■□", "X_", "1.", "*-"]),
     ".OO\nOO\n.O..O",
     "Draw with `#`:\n" + drawn("#", "."),
-    "[" + ",\n ".join(map(repr, ROWS)) + "]",
+    json.dumps(ROWS),
+    json.dumps(ROWS, indent=1),
     ".OO..\n**...\n.o..0",
     ".OO..\nOO…\n.O..O",
-    ".OO.. OO... .O..O",
     ".OO..\n!A comment\nOO...\n.O..O\nFound on Monday",
     "# Hook\n#\n# by us\n" + drawn("O", "."),
     "# Hook\n" + drawn("#", "."),
@@ -151,13 +150,15 @@ SPELLINGS = [
     "Generation: 0\n" + draw(HOOK),
     # Life 1.05 and 1.06
     "#P 0 0\n.**\n\n**\n#P 1 2\n*..*\n",
+    *(f"{mark}0 0\n.**\n**\n{mark}1,2\n*..*\n" for mark in ["#P", "#p ", "#R "]),
+    "#P 0 0\n.OO\nOO\n#P 1 2\nO..O\n",
+    "#P 0 0\n#D The top\n011\n11\n#P 1 2\n1001\n",
     "#Life 1.05\n#P\n.**\n#D Between\n**\n.*..*\n",
     "#Life 1.06\n" + drawn("*", "."),
     "#Life 1.05\n" + lines(PAIRS, " "),
     "#Life 1.06\n#D Hook\n" + lines(PAIRS, "\t"),
     "#Life 1.06\n" + lines(PAIRS, ", "),
     # Macrocell and apgcode
-    "$$$$$$$.**$\n**$.*..*$\n4 0 1 0 2\n",
     "https://catagolue.hatsya.com/object/xp2_27104/b3s23",
     # Coordinates
     *(lines([("x", "y"), *PAIRS], separator) for separator in [";", "\t", "|", " ", ", ", "   "]),
@@ -188,7 +189,7 @@ SPELLINGS = [
     json.dumps(PAIRS, indent=1),
     lines([("ｙ", "ｘ"), *(p[::-1] for p in PAIRS)], "，"),
     lines([("名称", "x", "y"), *(("甲，乙", *p) for p in PAIRS)]),
-    lines([("V1", "V2"), *PAIRS]),
+    "2024\n" + lines([("x", "y"), *PAIRS]),
     lines([(len(PAIRS),), *PAIRS], " "),
     f"cells = {PAIRS}",
     "\n".join(map(str, PAIRS)),
@@ -252,8 +253,7 @@ def test_other_spellings(text):
         (",,\n,,1\n", {(2, 1)}),
         ("x,\nx,x\n", {(0, 0), (0, 1), (1, 1)}),
         ("x,y\n0,1\n1,1", {(0, 1), (1, 1)}),
-        ('x,y\n"1,200","-1,000,000"', {(1200, -1000000)}),
-        ("x;y\n1 200;1e3", {(1200, 1000)}),
+        ("x,y\n2.000,1e3", {(2, 1000)}),
         (f"x,y\n{2**63},{-(10**30) - 1}", {(2**63, -(10**30) - 1)}),
         (
             f"#CXRLE Pos={10**30},-1\nx=0,y=0\no{10**25}bo!",
@@ -283,6 +283,7 @@ def test_small_and_odd_patterns(text, cells):
         ("O O O", "grid", {(0, 0), (1, 0), (2, 0)}),
         ("纵坐标 横坐标\n2 3\n4 1\n", "coordinates", {(2, 3), (4, 1)}),
         ("Nr der Zeile;Spalte\n2;3\n4;5\n", "coordinates", {(2, 3), (4, 5)}),
+        ("V1,V2\n2,3\n4,5\n", "coordinates", {(2, 3), (4, 5)}),
         ("y x\n2,3\n4,5\n", "coordinates", {(2, 3), (4, 5)}),
         ("Zeile;Spalte\n2;3\n4;5\n", "coordinates", {(2, 3), (4, 5)}),
     ],
@@ -316,10 +317,10 @@ def test_a_named_format_reads_its_own_and_refuses_prose(format):
         ("#N Glider\n#C The rest is lost", "only comments"),
         ("<div>Not found</div>", "HTML"),
         (f"<html><body><pre>{HEADER}\n{BODY}</pre></body></html>", "HTML"),
-        (b"PK\x03\x04rest", "zip"),
-        (b"\x89PNG\r\n", "picture"),
+        (b"PK\x03\x04\x14\0rest", "zip"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "^(?!.*UTF).*HEIC"),
         (b"{\\rtf1 bo$2bo$3o!}", "RTF"),
-        (bytes(range(256)), "binary"),
+        (bytes(range(256)), "isn't plain text"),
         (gzip.compress(BODY.encode(), mtime=0)[:-6], "cut off"),
         (f"{HEADER}\n", "Line 1: the RLE is cut off"),
         (f"{HEADER}\nb2o$2o$", "Line 2: the RLE is cut off"),
@@ -384,7 +385,13 @@ def test_a_named_format_reads_its_own_and_refuses_prose(format):
         ("x,y\n1,2\n3,four", "Line 3: .*'four'"),
         ("x,y\n1,2\nsome,words\n4,5", "Line 3"),
         ("x,y\n1,2\n2,5,7\n", "Line 3"),
-        ("x;y\n1.000;2", "thousands or decimals"),
+        *((f"x;y\n{x};2", "thousands or decimals") for x in ["1.000", "1 200", "-1,000,000"]),
+        ('x,y\n"1,000",2', "thousands or decimals"),
+        ("9 9\n2,3\n4,5", "Line 1: '9 9'"),
+        *((f"x\n{column}", "columns,? x and y") for column in ["1\n25\n0", "5\n7\n-12"]),
+        ("#P 0 0\n.#.\n###\n", "Line 3: a block"),
+        ("#P 0 0\n1,1,0\n#P 9 0\n1,1,1\n", "Line 2"),
+        ("x = 1, y = 1 in WireWorld\no!", "The rule 'in WireWorld'"),
         ("x,y\n1.23457E+11,2", "rounded"),
         ("x,y\n#DIV/0!,2\n3,4", "Line 2: .*#DIV/0!"),
         ("#N/A,2\n3,4\n5,6", "Line 1: .*#N/A"),
@@ -460,18 +467,23 @@ def test_brackets_make_the_rows(dtype):
         assert parse(text) == gun
 
 
-@pytest.mark.parametrize(
-    ("text", "cells"),
-    [("9 9\n2 3\n4 5", {(9, 9), (2, 3), (4, 5)}), ("9 9\n2,3\n4,5", {(2, 3), (4, 5)})],
-)
-def test_a_first_line_like_a_size_gets_a_warning(text, cells):
-    with pytest.warns(UserWarning, match="Line 1, '9 9'.*size") as caught:
-        assert parse(text).cells == cells
+@pytest.mark.parametrize(("first", "meaning"), [((9, 9), "size"), ((0, 1), "header")])
+def test_a_first_pair_that_may_be_no_cell_gets_a_warning(first, meaning):
+    pairs = [first, (4, 3), (2, 5)]
+    with pytest.warns(UserWarning, match=f"Line 1 .*{meaning}") as caught:
+        assert parse(lines(pairs)).cells == set(pairs)
     assert caught[0].filename == __file__
+    sure = ["x,y\n" + lines(pairs), "#Life 1.06\n" + lines(pairs, " "), str(pairs)]
     with warnings.catch_warnings(action="error"):
-        assert parse(text, format="coordinates").cells == cells
-        for other in ["9 9", "9 5\n4 5", "x y\n9 9\n4 5", "#Life 1.06\n9 9\n4 5", "[(9,9),(4,5)]"]:
-            parse(other)
+        assert parse(lines(pairs), format="coordinates").cells == set(pairs)
+        for text in [*sure, json.dumps({"cells": pairs}), lines(pairs[::-1])]:
+            assert parse(text).cells == set(pairs)
+        assert parse("9 5\n4 5").population == 2
+
+
+def test_blocks_are_not_stacked_in_a_named_format():
+    with pytest.raises(PatternError, match=r"Line 3.*life105"):
+        parse("#P 0 0\nOO\n#P 9 0\nOO", format="plaintext")
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from lifekit import Pattern, PatternError, load, parse, save
+from tests.io.sweeps import crossed
 from tests.io.test_reading import BODY, CLEAN, HOOK, drawn
 from tests.tools import cells_of, program, run
 
@@ -42,10 +43,9 @@ TEMPLATES = [
 ]
 
 
-@pytest.mark.parametrize("template", TEMPLATES)
-def test_every_spelling_is_read(template):
-    for rule in SPELLINGS:
-        assert parse(template.format(rule)) == Pattern(HOOK, rule=rule), rule
+@pytest.mark.parametrize(("template", "rule"), crossed(TEMPLATES, SPELLINGS))
+def test_every_spelling_is_read(template, rule):
+    assert parse(template.format(rule)) == Pattern(HOOK, rule=rule)
 
 
 @pytest.mark.parametrize("rule", ["B2-a/S12", "B2/S34H", "B13/S012V"])
@@ -54,8 +54,7 @@ def test_catagolues_spelling(rule):
     assert parse(address) == Pattern(HOOK, rule=rule)
 
 
-@pytest.mark.parametrize("suffix", [".rle", ".mc"])
-@pytest.mark.parametrize("grid", ["", ":T20,14"])
+@pytest.mark.parametrize(("suffix", "grid"), crossed([".rle", ".mc"], ["", ":T20,14"]))
 def test_every_rule_comes_back(tmp_path, suffix, grid):
     for rule in SPELLINGS:
         p = Pattern(HOOK, rule=rule + grid)
@@ -63,8 +62,10 @@ def test_every_rule_comes_back(tmp_path, suffix, grid):
         assert load(tmp_path / f"p{suffix}") == p
 
 
-@pytest.mark.parametrize("suffix", [".rle", ".mc"])
-@pytest.mark.parametrize("rule", ["tlife", "B2/S34H", "B13/S012V", "W30", *SPELLINGS[-3:]])
+@pytest.mark.parametrize(
+    ("suffix", "rule"),
+    crossed([".rle", ".mc"], ["tlife", "B2/S34H", "B13/S012V", "W30", *SPELLINGS[-3:]]),
+)
 def test_golly_runs_what_lifekit_saves(tmp_path, suffix, rule):
     p = Pattern(HOOK, rule=rule)
     save(p, tmp_path / f"p{suffix}")
@@ -77,11 +78,11 @@ def test_golly_runs_what_lifekit_saves(tmp_path, suffix, rule):
     assert cells_of(body) == later.shift(-later.bbox.x, -later.bbox.y).cells
 
 
-@pytest.mark.parametrize("template", TEMPLATES)
-@pytest.mark.parametrize(
-    ("rule", "cause"),
-    [("B03/S23", "B0"), ("W31", "odd"), ("345/2/4", "Generations"), ("B3/S2-z", "letters")],
-)
-def test_a_rule_that_is_refused_is_never_run_as_life(template, rule, cause):
-    with pytest.raises(PatternError, match=cause):
+CAUSES = {"B03/S23": "B0", "W31": "odd", "345/2/4": "Generations", "B3/S2-z": "letters"}
+CAUSES |= {"12-a/2/3": "Generations", "B2-a2-c/S12": "twice"}
+
+
+@pytest.mark.parametrize(("template", "rule"), crossed(TEMPLATES, CAUSES))
+def test_a_rule_that_is_refused_is_never_run_as_life(template, rule):
+    with pytest.raises(PatternError, match=CAUSES[rule]):
         parse(template.format(rule))

@@ -3,13 +3,15 @@
 import gzip
 import io
 import locale
+import re
 from pathlib import Path
 
 import ipywidgets
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from lifekit import PatternError, load, parse, pattern, save
+from lifekit import Pattern, PatternError, animate, explore, load, parse, pattern, save, show
 from tests.tools import python
 
 GLIDER = pattern("glider")
@@ -95,26 +97,21 @@ def closed_file():
         (load, [3], "takes a path"),
         (load, [closed_file()], "isn't open"),
         (parse, ["mine.rle"], r"load\(path\)"),
-        (parse, ["patterns/xq4_153.rle"], r"load\(path\)"),
+        (parse, ["patterns/mine.rle"], r"load\(path\)"),
         (parse, [Path("mine.rle")], r"load\(path\)"),
         (parse, ["glider"], 'pattern\\("glider"\\)'),
         (parse, ["https://example.org/glider.rle"], "doesn't download"),
-        (parse, [io.StringIO()], r"load\(file\)"),
+        (parse, [io.StringIO()], r"load\(path\)"),
         (parse, [[".O", "O."]], "join"),
         (parse, [np.eye(3)], "from_array"),
-        (parse, [GLIDER], "to_rle"),
-        (save, ["new.rle", GLIDER], r"save\(p, 'new.rle'\)"),
-        (save, [Path("new.rle"), "glider"], r"save\(p, 'new.rle'\)"),
+        (parse, [GLIDER], "Pattern already"),
+        (save, ["new.rle", GLIDER], "comes first"),
+        (save, [Path("new.rle"), "glider"], "'glider' has none"),
         (save, ["new.rle", [(0, 1)]], "comes first"),
         (save, ["mine.rle", "new.mc"], r"load\(path\)"),
         (save, [GLIDER, io.StringIO()], "to_rle"),
         (save, [GLIDER, "new"], r"\.rle, \.cells"),
         (save, [GLIDER, "new.gz"], "suffix"),
-        (save, [GLIDER, "new.png"], r"show\(p\).savefig\('new.png'\).*suffix"),
-        (save, [GLIDER, "new.GIF"], r"animate\(p, 100\).save\('new.GIF'\)"),
-        (save, [GLIDER, "new.mp4"], r"animate\(p, 100\).save\('new.mp4'\)"),
-        (save, [GLIDER, "{new}.html"], r"explore\(p\).save\('{new}.html'\)"),
-        (save, [GLIDER, "new.npy"], r"np.save"),
         (parse, ["logo.png"], r"load\(path\)"),
         (save, [GLIDER, "nowhere/new.rle"], "no folder"),
     ],
@@ -123,6 +120,26 @@ def test_a_mistake_says_what_to_type(function, arguments, advice):
     with pytest.raises(PatternError, match=advice):
         function(*arguments)
     assert sorted(path.name for path in Path().iterdir()) == ["mine.rle", "mine.rle.gz"]
+
+
+def test_the_calls_that_save_recommends_work():
+    with pytest.raises(PatternError) as refusal:
+        save(GLIDER, "p.png")
+    calls = re.findall(r"use (\w+\(p.*?\))\.(?: |$)", str(refusal.value))
+    for call in calls:
+        eval(call, {"p": GLIDER, "show": show, "animate": animate, "explore": explore})
+    plt.close("all")
+    starts = {path.suffix: path.read_bytes()[:4].lower() for path in Path().glob("p.*")}
+    assert starts == {".png": b"\x89png", ".gif": b"gif8", ".html": b"<!do"}
+
+
+def test_the_calls_for_a_list_work():
+    with pytest.raises(PatternError) as refusal:
+        parse([])
+    calls = re.findall(r"(?:Pattern|parse)[\w.]*\(\S+\)", str(refusal.value))
+    names = {"cells": sorted(GLIDER.cells), "grid": GLIDER.to_array(), "rows": [".O", "..O", "OOO"]}
+    names |= {"Pattern": Pattern, "parse": parse}
+    assert [eval(call, names) for call in calls] == [GLIDER] * 3
 
 
 def test_other_encodings(monkeypatch):
@@ -140,14 +157,18 @@ def test_other_encodings(monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_utf_16_without_its_mark_needs_its_name(encoding):
     Path("wide.rle").write_text(RLE, encoding=encoding)
-    with pytest.raises(PatternError, match=f'encoding=.*"{encoding}"'):
+    with pytest.raises(PatternError, match="isn't plain text"):
         load("wide.rle")
     assert load("wide.rle", encoding=encoding) == GLIDER
 
 
-def test_only_a_file_needs_the_library_for_encodings():
-    code = "import sys, lifekit as lk; lk.parse(lk.pattern('glider').to_rle()); print(*sys.modules)"
-    assert not {"bs4", "PIL"} & set(python(code).split())
+def test_names_pastes_and_latin_letters_import_nothing_heavy():
+    code = """if True:
+        import sys, lifekit as lk
+        lk.parse(lk.pattern("glider").to_rle()), lk.pattern("Pinwheel"), lk.text("Zo\\xeb")
+        print(*sys.modules)
+    """
+    assert not {"bs4", "PIL", "pandas", "numba", "matplotlib"} & set(python(code).split())
 
 
 @pytest.mark.parametrize(("path", "kind"), [("other.rle", FileNotFoundError), (".", OSError)])

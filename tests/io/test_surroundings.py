@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from lifekit import Pattern, PatternError, load, parse, save
+from tests.io.sweeps import crossed, slow
 from tests.io.test_reading import BODY, CLEAN, GRID, HEADER, HOOK, PAIRS, ROWS, drawn, lines
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -22,8 +23,10 @@ def warning_of(text, cells=HOOK, **options):
     return " ".join(str(warning.message) for warning in caught)
 
 
-@pytest.mark.parametrize("body", BODIES)
-@pytest.mark.parametrize("size", ["3 5", "5 3", "3,5", "5 x 3", "3\n5", "3 5 100", "3", "3 5\n"])
+SIZES = ["3 5", "5 3", "3,5", "5 x 3", "3\n5", "3 5 100", "3", "3 5\n"]
+
+
+@pytest.mark.parametrize(("size", "body"), crossed(SIZES, BODIES))
 def test_a_size_above_the_cells_is_understood(size, body):
     assert parse(f"{size}\n{body}") == parse(f"!Name: Hook\n{size}\n{body}") == Pattern(HOOK)
 
@@ -33,11 +36,18 @@ def test_other_numbers_above_the_cells_are_named(body):
     assert "line 2, '1'" in warning_of(f"3 5\n1\n{body}")
 
 
-@pytest.mark.parametrize(("side", "gap"), [(10, ""), (10, " "), (11, ","), (1000, "")])
+@pytest.mark.parametrize(
+    ("side", "gap"), [(10, ""), (10, " "), (11, ","), pytest.param(1000, "", marks=slow)]
+)
 def test_a_size_of_ones_and_zeros_is_no_row(side, gap):
     rows = [gap.join("0" * (side - 1) + "1")] * side
     for size in [f"{side}", f"{side} {side}"]:
         assert parse("\n".join([size, *rows])).cells == {(side - 1, y) for y in range(side)}
+
+
+def test_the_number_of_cells_above_pairs_is_understood():
+    assert parse("6\n" + CLEAN["bare pairs"]) == Pattern(HOOK)
+    assert "line 1, '7'" in warning_of("7\n" + CLEAN["bare pairs"])
 
 
 def test_a_row_that_could_be_a_size():
@@ -73,7 +83,7 @@ def test_a_title_that_could_be_an_rle_needs_a_format(title, body, format):
 
 
 def test_a_line_between_two_drawings_is_refused():
-    with pytest.raises(PatternError, match=r"Line 4: .*dead cells or a line between two"):
+    with pytest.raises(PatternError, match=r"Line 4: .*a line between two"):
         parse(drawn("O", ".") + "-----\n" + drawn("O", "."))
 
 
@@ -91,14 +101,13 @@ def test_cells_that_only_pair_up_by_chance(tmp_path):
     assert load(tmp_path / "wide.cells").population == 12
 
 
-@pytest.mark.parametrize("body", BODIES)
-@pytest.mark.parametrize(
-    ("grid", "corner"),
-    [("T5,3", (-2, -1)), ("P5,0", (-2, -1)), ("T6,6", (-2, -1)), ("T20,20", (0, 0))],
-)
-def test_a_drawing_on_a_bounded_grid(body, grid, corner):
+CORNERS = {"T5,3": (-2, -1), "P5,0": (-2, -1), "T6,6": (-2, -1), "T20,20": (0, 0)}
+
+
+@pytest.mark.parametrize(("body", "grid"), crossed(BODIES, CORNERS))
+def test_a_drawing_on_a_bounded_grid(body, grid):
     """Golly centers an RLE of this size in the same way."""
-    expected = Pattern(HOOK).shift(*corner).with_rule(f"B3/S23:{grid}")
+    expected = Pattern(HOOK).shift(*CORNERS[grid]).with_rule(f"B3/S23:{grid}")
     assert parse(f"!Rule: B3/S23:{grid}\n{body}") == expected
 
 
@@ -173,9 +182,9 @@ def test_after_an_rle_only_what_could_be_cells_is_named():
 
 
 def test_a_long_footer_gives_a_short_warning_with_the_name_of_the_file(tmp_path):
-    (tmp_path / "p.txt").write_text(drawn("O", ".") + "The end\n" * 5000)
+    (tmp_path / "p.txt").write_text(drawn("O", ".") + "The end\n" * 1500)
     with warnings.catch_warnings(record=True, action="always") as caught:
         load(tmp_path / "p.txt")
     [message] = [str(warning.message) for warning in caught]
-    assert message.startswith("'p.txt': Passed over line 4") and "up to line 5003" in message
+    assert message.startswith("'p.txt': Passed over line 4") and "and more" in message
     assert len(message) < 300

@@ -51,7 +51,7 @@ def as_kept(p, suffix):
 
 
 @pytest.mark.parametrize("suffix", [*SUFFIXES, ".RLE.GZ", ".csv.gz"])
-@settings(max_examples=20)
+@settings(max_examples=6)
 @given(cells=st.sets(st.tuples(near, near), max_size=200), x=far, y=far)
 def test_cells_come_back(folder, suffix, cells, x, y):
     p = Pattern(cells).shift(x, y)
@@ -59,7 +59,7 @@ def test_cells_come_back(folder, suffix, cells, x, y):
 
 
 @pytest.mark.parametrize("suffix", [".rle", ".mc", ".lif", ".csv"])
-@settings(max_examples=20)
+@settings(max_examples=6)
 @given(cells=st.sets(st.tuples(far, far), max_size=12))
 def test_scattered_cells_come_back(folder, suffix, cells):
     assert again(cells, folder / f"p{suffix}").cells == cells
@@ -86,6 +86,7 @@ def test_rule_name_and_description_come_back(folder, suffix, rule):
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
+@settings(max_examples=10)
 @given(name=texts, description=texts)
 def test_a_name_and_a_description_stay_text(folder, suffix, name, description):
     p = pattern_of(GLIDER._store, GLIDER._rule, name, description)

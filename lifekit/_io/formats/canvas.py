@@ -6,6 +6,7 @@ Writers get batches from `in_reading_order`.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -54,22 +55,15 @@ class Canvas:
 
     def __init__(self) -> None:
         self._parts: list[Blocks] = []  # all on one grid of blocks, through the first cell
-        self._waiting: list[int] = []  # x, y, x, y and so on
         self._origin = (0, 0)
         self._population = 0
         self._span = 0
 
     def add_each(self, cells: Iterable[Cell]) -> None:
-        """Add cells one by one. They wait in a list until there are enough for a batch."""
-        for cell in cells:
-            self._waiting += cell
-            if len(self._waiting) >= BATCH:
-                self._add_waiting()
-
-    def _add_waiting(self) -> None:
-        numbers = integers(self._waiting)
-        self._waiting = []
-        self.add_cells(numbers[0::2], numbers[1::2])
+        """Add cells that come one by one."""
+        numbers = chain.from_iterable(cells)
+        while batch := list(islice(numbers, BATCH)):
+            self.add_cells(integers(batch[0::2]), integers(batch[1::2]))
 
     def add_cells(self, xs: Integers, ys: Integers) -> None:
         """Add live cells, of which some may be repeated."""
@@ -91,12 +85,11 @@ class Canvas:
         left -= (left - x) % SIDE
         top -= (top - y) % SIDE
         lengths = lengths.astype(np.int64, copy=False)
-        pieces = _pieces(_from(left, xs, right), _from(top, ys, bottom), lengths)
+        pieces = _pieces(plus(xs, -left), plus(ys, -top), lengths)
         join = np.bitwise_or if may_overlap else np.add  # NumPy is quicker at adding.
         self._parts.append(_as_blocks(left, top, pieces, join))
 
     def store(self) -> Store:
-        self._add_waiting()
         if not self._parts:
             return EMPTY
         blocks = self._parts[0] if len(self._parts) == 1 else self._together()
@@ -121,13 +114,6 @@ class _Pieces(NamedTuple):
     columns: Integers
     rows: Integers
     bits: Bits
-
-
-def _from(start: int, values: Integers, highest: int) -> Integers:
-    """Measure values from `start`. Knowing their range spares `plus` a search for it."""
-    if values.dtype == np.int64 and max(-start, highest) < INT64_SAFE // 2:
-        return values - start
-    return plus(values, -start)
 
 
 def _pieces(xs: Integers, ys: Integers, lengths: Integers) -> list[_Pieces]:

@@ -16,26 +16,6 @@ from lifekit._io.formats.lines import substitute
 USE_MACROCELL = "Use a macrocell (.mc) file, which stores each repeated part once."
 
 _GZIP = b"\x1f\x8b"
-_UNPACK = "Unpack it, and load the pattern inside. Only gzip is unpacked for you."
-_PICTURE = "a picture. Open it with lifekit.load(path), without format=."
-_OTHER_PICTURE = "a kind of picture or media that lifekit doesn't read. Save a picture as PNG."
-_NOT_TEXT = {
-    b"PK\x03\x04": "a zip archive or a workbook. Unpack it, or save the sheet as CSV.",
-    b"\xd0\xcf\x11\xe0": "an Office document. Save it as CSV or as plain text.",
-    b"{\\rtf": "rich text (RTF). Save it as plain text.",
-    b"%PDF": "a PDF. Copy the pattern's text out of it, and use parse(text).",
-    b"\x89PNG": _PICTURE,
-    b"GIF8": _PICTURE,
-    b"\xff\xd8\xff": _PICTURE,
-    b"RIFF": _OTHER_PICTURE,  # WebP
-    b"II*\0": _OTHER_PICTURE,  # TIFF
-    b"MM\0*": _OTHER_PICTURE,
-    b"<svg": _OTHER_PICTURE,
-    b"\x93NUMPY": "a NumPy array. Use Pattern.from_array(np.load(path)).",
-    b"BZh9": f"a bzip2 archive. {_UNPACK}",
-    b"\xfd7zXZ": f"an xz archive. {_UNPACK}",
-    b"7z\xbc\xaf": f"a 7z archive. {_UNPACK}",
-}
 _PLAIN_CHARACTERS = {
     **dict.fromkeys("\r\v\u2028\u2029", "\n"),
     **dict.fromkeys("\f\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " "),
@@ -81,9 +61,7 @@ def read_all(file: IO[Any] | gzip.GzipFile) -> Any:
         size += len(piece)
         check_size(size)
         pieces.append(piece)
-    if pieces and isinstance(pieces[0], bytes):
-        return b"".join(pieces)
-    return "".join(pieces)
+    return b"".join(pieces) if isinstance(piece, bytes) else "".join(pieces)
 
 
 def as_text(content: str | bytes, encoding: str | None = None) -> str:
@@ -94,8 +72,9 @@ def as_text(content: str | bytes, encoding: str | None = None) -> str:
     text = content.rstrip("\0\x1a")  # These are padding, and DOS's mark for the end of a file.
     if "\0" in text:
         raise PatternError(
-            "This is binary data, not a pattern. Save it as plain text, CSV or PNG. If it is "
-            'UTF-16 without a byte-order mark, load it with encoding="utf-16-le" or "utf-16-be".'
+            "This file isn't plain text. Save a workbook or a document as CSV or as plain text, "
+            "and unpack a zip or another archive. lifekit reads pictures in PNG, GIF, BMP or JPEG, "
+            "so convert any other kind, such as a phone's HEIC."
         )
     return _normalize(text)
 
@@ -127,24 +106,17 @@ def _fold_full_width(found: re.Match[str]) -> str:
 
 
 def unzipped(content: bytes) -> bytes:
-    """Undo gzip, if it was applied. Some servers compress a .gz file a second time."""
-    return _unzipped_once(_unzipped_once(content))
-
-
-def _unzipped_once(content: bytes) -> bytes:
+    """Undo gzip, if it was applied."""
     if not content.startswith(_GZIP):
         return content
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(content)) as file:
-            return read_all(file) or b""
+            return bytes(read_all(file))
     except (OSError, EOFError, zlib.error):
         raise PatternError("This gzip file is damaged or cut off. Download it again.") from None
 
 
 def _decoded(content: bytes, encoding: str | None) -> str:
-    for signature, what in _NOT_TEXT.items():
-        if content.startswith(signature):
-            raise PatternError(f"This is {what}")
     if encoding is not None:
         try:
             return content.decode(encoding)

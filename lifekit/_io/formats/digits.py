@@ -31,14 +31,11 @@ def check_reach(box: Box) -> None:
         raise too_long()
 
 
-def integer(text: str | bytes) -> int:
+def integer(text: str) -> int:
     """Convert digits, with or without a sign."""
-    if len(text) > MAX_FILE_DIGITS + 1:
+    if len(text.lstrip("+-")) > MAX_FILE_DIGITS:
         raise too_long()
-    number = int(text)
-    if abs(number) >= _FARTHEST:
-        raise too_long()
-    return number
+    return int(text)
 
 
 def integers(numbers: Sequence[int]) -> Integers:

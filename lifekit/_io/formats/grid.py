@@ -8,7 +8,7 @@ from functools import lru_cache
 from lifekit._io.formats import fields, tokens
 from lifekit._io.formats.canvas import Canvas
 from lifekit._io.formats.lines import SAMPLE, batches, line_start
-from lifekit._io.formats.table import Row, Table
+from lifekit._io.formats.table import Row, Table, count_filled
 from lifekit._life.pattern import Pattern
 
 _UNKNOWN = "?"
@@ -37,7 +37,8 @@ def read(table: Table) -> Pattern:
         left = left if has_labels else 0
         top = _blank_rows_above(table)
     # Where a dead row would be written out like all the others, an empty line is only a gap.
-    skip_empty_lines = dead_are_written and _is_rectangular(table)
+    is_rectangular = len({len(row) for row in table.sample if row}) == 1
+    skip_empty_lines = dead_are_written and is_rectangular and table.separator
 
     canvas = Canvas()
     width = height = 0
@@ -60,19 +61,15 @@ def _tags_of(row: Row, left: int, table: Table, line: int) -> str | None:
     tags = "".join(map(_tag, row[left:]))
     only_a_label = len(row) <= left and any(row)
     if _UNKNOWN not in tags and not only_a_label:
-        if table.footer_error and ("o" in tags or _filled(row) > 1):
+        if table.footer_error and ("o" in tags or count_filled(row) > 1):
             raise table.footer_error
         return tags
-    mostly_cells = 2 * tags.count(_UNKNOWN) <= _filled(row)
+    mostly_cells = 2 * tags.count(_UNKNOWN) <= count_filled(row)
     if mostly_cells or all(map(fields.is_value, row)):
         odd_field = row[0] if only_a_label else row[left + tags.index(_UNKNOWN)]
         fields.alive(odd_field, line)  # This raises the error that names the field.
     table.take_as_footer(row, line, suspect=row)
     return None
-
-
-def _filled(row: Row) -> int:
-    return len(row) - row.count("")
 
 
 def _blank_rows_above(table: Table) -> int:
@@ -81,7 +78,3 @@ def _blank_rows_above(table: Table) -> int:
     begin = max(0, line_start(table.text, table.start) - SAMPLE)
     above = table.text[begin : table.start].split("\n")
     return len([line for line in above if table.separator in line and "#" not in line])
-
-
-def _is_rectangular(table: Table) -> bool:
-    return bool(table.separator) and len({len(row) for row in table.sample if row}) == 1

@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 from lifekit._base.errors import LimitError
 from lifekit._base.limits import MAX_FILE_DIGITS, MAX_FILE_NODES
 from lifekit._io.formats.digits import check_reach, format_numbers, too_long
-from lifekit._io.formats.lines import after_comments, batches, error_on, line_end, line_number
-from lifekit._io.formats.macrocell_lines import NodeLines, read_nodes
+from lifekit._io.formats.lines import SAMPLE, after_comments, batches, error_on
+from lifekit._io.formats.macrocell_lines import DAMAGED, NodeLines, read_nodes
 from lifekit._io.formats.notes import NO_STATE_6, Notes, comment_lines
 from lifekit._life.pattern import Pattern, store_of
 from lifekit._life.storage import EMPTY, FEW_CELLS, Store, Tree, best_store, nodes
@@ -29,21 +29,20 @@ from lifekit._life.storage.tree import level_for
 
 TOO_BIG = "Save a part of the pattern, with crop(box), or use pickle."
 
-_HEADER = re.compile(r"^[ \t]*+\[M2\]", re.IGNORECASE | re.MULTILINE)
-_WITHOUT_HEADER = re.compile(r"(?:[.*$]++\s++)+4(?: [0-9]++){4}")  # leaves, then a node
+_HEADER = re.compile(r"^[ \t]*+\[M2\](?P<rest>.*)", re.IGNORECASE | re.MULTILINE)
 _NODE_LINE = re.compile(r"^[ \t]*+[.*$0-9]", re.MULTILINE)
 _TOP_LEVEL = (10**MAX_FILE_DIGITS).bit_length() + 1
 _BATCH = 1 << 14  # nodes written at a time
 _BOUNDARY = 6  # the one state of a History or Super rule that changes how it runs
 
 
-def recognizes(text: str) -> bool:
-    sample = after_comments(text)[1]
-    return bool(_HEADER.search(sample) or _WITHOUT_HEADER.match(sample))
+def find_header(text: str) -> re.Match[str] | None:
+    start, _ = after_comments(text)
+    return _HEADER.search(text, 0, start + SAMPLE)
 
 
 def read(text: str, notes: Notes) -> Pattern:
-    start = _after_header(text, notes)
+    start = notes.after_header(find_header(text))
     if text.count("\n") >= MAX_FILE_NODES:
         _check_count(sum(len(_NODE_LINE.findall(batch)) for _, batch in batches(text, start)))
     lines = read_nodes(text, start, notes)
@@ -53,23 +52,6 @@ def read(text: str, notes: Notes) -> Pattern:
     if (lines.levels[1:] < LEAF_LEVEL).any():
         _join_states(lines, notes)
     return notes.pattern(_tree(lines))
-
-
-def _after_header(text: str, notes: Notes) -> int:
-    """Return where the line with "[M2]" ends, or 0 if there is none."""
-    start, sample = after_comments(text)
-    header = _HEADER.search(sample)
-    if not header:
-        return 0
-    begin = start + header.start()
-    end = line_end(text, begin)
-    if re.search("[#$]", text[begin:end]):
-        raise error_on(
-            line_number(text, begin),
-            "the line ends seem to have been lost. Download the file in place of copying it.",
-        )
-    notes.pass_over(text[:begin])
-    return end
 
 
 def _check_count(count: int) -> None:
@@ -83,8 +65,7 @@ def _check_links(lines: NodeLines) -> None:
     def refuse(wrong: NDArray[np.bool_], problem: str) -> None:
         if wrong.any():
             node = np.argwhere(wrong)[0, 0] + 1
-            advice = "The file is damaged or cut off: download it again."
-            raise error_on(int(lines.line_numbers[node]), f"{problem} {advice}")
+            raise error_on(int(lines.line_numbers[node]), f"{problem} {DAMAGED}")
 
     levels = lines.levels[1:, None]
     if levels.max() > _TOP_LEVEL:

@@ -17,6 +17,8 @@ from lifekit._io.formats.notes import Notes
 from lifekit._life.storage.blocks import SIDE, Bits
 from lifekit._life.storage.nodes import LEAF_LEVEL
 
+DAMAGED = "The file is damaged or cut off: download it again."
+
 _NUMBERS_IN_NODE = 5
 _MOST_DIGITS = 9  # Such a number fits in int32.
 _LEAF = re.compile(r"[.*]{,8}(?:\$[.*]{,8}){,7}\$*+")
@@ -132,13 +134,7 @@ def _first_mistake(batch: str, first_line: int) -> PatternError:
         if not _LEAF.fullmatch(line) and not _NODE.fullmatch(line)
     )
     if line[0] in ".*$":
-        return error_on(
-            number,
-            f"a leaf is up to 8 rows of up to 8 dots and stars, not {quoted(line)}. "
-            "Download the file again.",
-        )
-    return error_on(
-        number,
-        f"a node is a level and four node numbers, not {quoted(line)}. "
-        "The file is damaged or cut off: download it again.",
-    )
+        expected = "a leaf is up to 8 rows of up to 8 dots and stars"
+    else:
+        expected = "a node is a level and four node numbers"
+    return error_on(number, f"{expected}, not {quoted(line)}. {DAMAGED}")

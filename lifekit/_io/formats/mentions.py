@@ -4,7 +4,6 @@ import re
 
 from lifekit._base.errors import PatternError
 from lifekit._base.rule import LIFE, Rule, parse_rule
-from lifekit._base.rulestrings import Misspelling, read_table
 
 STATED_RULE = re.compile(r"[#!]?rule\s*+[=:]\s*+(?P<rule>.*)", re.IGNORECASE)
 
@@ -43,13 +42,3 @@ def _rule(spelling: str) -> Rule | None:
         return parse_rule(spelling)
     except PatternError:
         return None
-
-
-def is_in_rule_notation(word: str) -> bool:
-    """Whether a word is written like a rule, even one that is mistyped or that lifekit refuses."""
-    if "/" in word and any(map(str.isdigit, word)):
-        return True
-    try:
-        return read_table(word.partition(":")[0].rstrip(",;")) is not None
-    except Misspelling:
-        return True

@@ -36,6 +36,7 @@ _POSITION = re.compile(r"(?P<x>[-+]?[0-9]++)[\s,]++(?P<y>[-+]?[0-9]++)(?!\S)")
 _XRLE_POSITION = re.compile(r"pos\s*+=\s*+", re.IGNORECASE)
 _REST_OF_A_WORD = re.compile(r"[-.]?[^\W\d]")
 _WORD_BEFORE_NUMBERS = re.compile(r"\D*?[^\W\d]{3}")
+_SIGN_OF_CELLS = re.compile(r"[#*$]|[0-9]\s+-?[0-9]+(?!\S)")
 _BLANK = " \t,;|"  # A spreadsheet's empty row has only separators.
 _MOST_LINES_KEPT = 1000  # of those passed over
 _MOST_LINES_QUOTED = 3
@@ -51,7 +52,6 @@ class Notes:
         self.states = 2  # The cells of a History or Super rule are written in more.
         self.position: tuple[int, int] | None = None
         self.passed_over: dict[int, str] = {}  # by line number
-        self._last_passed_over = 0
         self._rule_is_stated = False
         self._mentioned_rule: tuple[int, str] | None = None  # its line and its spelling
         self._warnings: list[str] = []
@@ -78,10 +78,21 @@ class Notes:
         """Leave out some lines. The user hears of those that `report` picks, but for comments."""
         for number, line in _numbered_lines(text, first_line):
             self._look_for_rule(line, number)
-            if line.strip(_BLANK) and not line.startswith(("#", "!")) and report(line):
-                self._last_passed_over = max(self._last_passed_over, number)
-                if len(self.passed_over) < _MOST_LINES_KEPT:
-                    self.passed_over.setdefault(number, line)
+            is_text = line.strip(_BLANK) and not line.startswith(("#", "!"))
+            if is_text and report(line) and len(self.passed_over) < _MOST_LINES_KEPT:
+                self.passed_over.setdefault(number, line)
+
+    def after_header(self, header: re.Match[str] | None) -> int:
+        """Return where the line that names a format ends, or 0 if there is none."""
+        if not header:
+            return 0
+        if _SIGN_OF_CELLS.search(header["rest"]):
+            raise PatternError(
+                f"The header runs on with {quoted(header['rest'].strip())}, so the line ends seem "
+                "to have been lost. Download the file in place of copying it."
+            )
+        self.pass_over(header.string[: header.start()])
+        return header.end()
 
     def account_for(self, line: int) -> None:
         """Take back a line that was passed over, since it turned out to have a meaning."""
@@ -97,7 +108,7 @@ class Notes:
         lines = sorted(self.passed_over.items())
         named = [f"line {number}, {quoted(line)}" for number, line in lines[:_MOST_LINES_QUOTED]]
         if len(lines) > _MOST_LINES_QUOTED:
-            named.append(f"and more, up to line {self._last_passed_over}")
+            named.append("and more")
         return [
             *self._warnings,
             f"Passed over {'; '.join(named)}. No cells were read there. To mark a line as a "

@@ -22,6 +22,7 @@ LIVE = "Oo*Xx#@+1■█▓▪◼◾⬛●•⚫🟥🟧🟨🟩🟦🟪"
 DEAD = ".-_0·∙⋅□░▫◻◽⬜○◦⚪"
 NOT_A_CELL = re.compile(rf"[^{re.escape(LIVE + DEAD)} \t\n]")
 
+_HOW_TO_DRAW = "Draw live cells with O and dead ones with a dot."
 _MAY_MIX = [set("Oo*0"), set("Xx")]  # One drawing may mix the live characters of each set.
 _INDENT = re.compile(r"^[ \t]*+(?=\S)", re.MULTILINE)
 _GAP = re.compile(r"\S[ \t]++\S")
@@ -29,11 +30,10 @@ _TOUCHING = re.compile(r"\S\S")
 
 
 def not_a_cell(character: str, line: int) -> PatternError:
-    return error_on(
-        line,
-        f"{quoted(character)} isn't a cell. Draw live cells with O and dead ones with a dot, "
-        "and put a remark on a line of its own after '!'.",
-    )
+    remedy = "Put a remark on a line of its own after '!'."
+    if character.isdigit():
+        remedy = "Coordinates need two columns, x and y."
+    return error_on(line, f"{quoted(character)} isn't a cell. {_HOW_TO_DRAW} {remedy}")
 
 
 def tags_of(drawing: str, line: int, *, guessed: bool = False) -> bytes:
@@ -62,8 +62,7 @@ def _alphabet(drawing: str, line: int) -> tuple[set[str], set[str]]:
         later = max(drawing.index(one), drawing.index(other))
         raise error_on(
             line + drawing.count("\n", 0, later),
-            f"the drawing has both {one} and {other}, and either could mean a live cell. "
-            "Draw live cells with O and dead ones with a dot.",
+            f"the drawing has both {one} and {other}, and either could be alive. {_HOW_TO_DRAW}",
         )
     return live, dead
 
@@ -72,19 +71,17 @@ def _without_spacing(drawing: str, line: int) -> str:
     """Where dead cells are drawn, spaces only indent the rows or keep the cells apart."""
     gap = _GAP.search(drawing)
     if gap and _TOUCHING.search(drawing):
-        words = [] if "\n" in drawing else drawing.split()
-        if len(set(map(len, words))) == 1:  # A paste has joined the rows into one line.
-            return "\n".join(words)
         raise error_on(
             line + drawing.count("\n", 0, gap.start()),
             "a space here could be a dead cell or only a gap. Draw every dead cell with a dot.",
         )
     tight = drawing.replace(" ", "").replace("\t", "")
-    uneven = _uneven_indent(drawing)
-    if uneven and len(row_widths(tight)) > 1:
+    # In a Python string, the first row may follow the quotes and so lack its indentation.
+    indents = _INDENT.finditer(drawing, 0 if drawing[0].isspace() else 1)
+    if len({indent[0].expandtabs() for indent in indents}) > 1 and len(row_widths(tight)) > 1:
         raise error_on(
-            line + drawing.count("\n", 0, uneven.start()),
-            "the rows are indented unevenly, so spaces could be dead cells. "
+            line,
+            "the rows from here on are indented unevenly, so spaces could be dead cells. "
             "Line the rows up, and draw every dead cell with a dot.",
         )
     return tight
@@ -93,19 +90,6 @@ def _without_spacing(drawing: str, line: int) -> str:
 def row_widths(drawing: str) -> set[int]:
     """Return the lengths of the rows that aren't empty."""
     return {len(row) for _, batch in batches(drawing) for row in batch.split("\n") if row}
-
-
-def _uneven_indent(drawing: str) -> re.Match[str] | None:
-    """Find the first row that is indented differently from those above it."""
-    # In a Python string, the first row may follow the quotes and so lack its indentation.
-    start = 0 if drawing[0].isspace() else 1
-    usual = None
-    for indent in _INDENT.finditer(drawing, start):
-        if usual is None:
-            usual = indent[0].expandtabs()
-        elif indent[0].expandtabs() != usual:
-            return indent
-    return None
 
 
 def _dedented(drawing: str, line: int, guessed: bool) -> str:

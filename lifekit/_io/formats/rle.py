@@ -36,7 +36,7 @@ _IGNORED = b" \t\n\\"  # Markdown puts a backslash before $.
 _MORE_CELLS = re.compile(
     r"""
     (?: .*+ \n )?? \s*+    # on the line of the "!", or on the next that isn't blank
-    (?P<body> [0-9]*+ [bo$] [0-9bo$]*+ )
+    [0-9]*+ [bo$] [0-9bo$]*+
     [ \t]*+ (?: ! | $ )
     """,
     re.MULTILINE | re.VERBOSE,
@@ -70,14 +70,8 @@ def read(text: str, start: int, notes: Notes, size: tuple[int, int] | None = Non
             "Copy or download all of it.",
         )
     end_line = line_number(text, end)
-    if more := _MORE_CELLS.match(text, end + 1):
-        # Further rows can't belong to a pattern that has already filled its header's box.
-        is_another_pattern = fills_box and header_height and "$" in more["body"]
-        if not is_another_pattern:
-            raise error_on(
-                end_line,
-                "'!' ends the RLE here, but cells follow. Remove it or them.",
-            )
+    if _MORE_CELLS.match(text, end + 1):
+        raise error_on(end_line, "'!' ends the RLE here, but cells follow. Remove it or them.")
     # In a proper RLE, whatever follows the "!" is a comment, unless it looks like more cells.
     report = _COULD_BE_CELLS.search if size else bool
     notes.pass_over(text[end + 1 :], end_line, report=report)

@@ -31,9 +31,6 @@ class Table:
     sample: list[Row] = field(default_factory=list)  # the first rows of data, with blank ones
     footer_error: PatternError | None = None  # what to raise if more cells follow a footer
 
-    def __post_init__(self) -> None:
-        self.notes.read(self.text[: self.start])
-
     @property
     def first_line(self) -> int:
         return line_number(self.text, self.start)
@@ -91,6 +88,10 @@ def split(line: str, separator: str | None) -> Row:
 def _is_prose(row: Row) -> bool:
     """Whether some words are neither a row of cells nor the names of columns."""
     return not all(map(fields.is_value, row)) and not fields.coordinate_columns(row)
+
+
+def count_filled(row: Row) -> int:
+    return len(row) - row.count("")
 
 
 def is_border(line: str) -> bool:

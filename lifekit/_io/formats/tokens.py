@@ -95,7 +95,7 @@ def _counts(codes: NDArray[np.uint8]) -> Integers:
         return counts
     counts = counts.astype(object)
     for end, length in zip(ends.tolist(), lengths.tolist(), strict=True):
-        counts[end] = integer(codes[end - length : end].tobytes())
+        counts[end] = integer(codes[end - length : end].tobytes().decode())
     return counts
 
 

@@ -6,13 +6,7 @@ from functools import partial
 
 from lifekit._base.errors import PatternError, quoted
 from lifekit._io.formats import apgcode, lif, macrocell
-from lifekit._io.formats.lines import (
-    SAMPLE,
-    after_comments,
-    error_on,
-    line_end,
-    line_number,
-)
+from lifekit._io.formats.lines import after_comments, line_end, line_number
 from lifekit._io.formats.notes import Notes
 from lifekit._io.guessing import drawings, json_tables, literals, rles, table_layout, tables
 from lifekit._io.guessing.unwrapping import Part, candidates
@@ -30,7 +24,6 @@ READERS: dict[str, Reader] = {
     "coordinates": tables.read_coordinates,
     "grid": tables.read_grid,
 }
-_FIRST_CELL = re.compile(r"^[ \t]*+(?:(?P<drawn>[.*])|[-+]?[0-9])", re.MULTILINE)
 _LINE_NUMBER = re.compile(r"^Line (?P<number>\d+)")
 
 
@@ -39,6 +32,8 @@ def read(text: str, format: str | None, notes: Notes) -> Pattern:
         raise PatternError("The text is empty. For a pattern with no cells, use Pattern().")
     if re.match(r"\s*+#MCell\b", text, re.IGNORECASE):
         raise PatternError("This is an MCell file. Open it in Golly, and save it as an RLE.")
+    if text.startswith("{\\rtf"):  # A Mac's TextEdit saves this unless it is told otherwise.
+        raise PatternError("This is rich text (RTF). Save it as plain text.")
     part, reader = _part_and_reader(text, format)
     notes.pass_over(part.outside)
     if reader is _read_json:  # It holds a table or a drawing, which `format` may name.
@@ -68,41 +63,28 @@ def _unknown_format(text: str) -> PatternError:
         found = f"line {line_number(text, start)} is {quoted(text[start : line_end(text, start)])}"
     return PatternError(
         f"This text isn't in a format that lifekit knows: {found}. Give an RLE such as "
-        "bo$2bo$3o!, a drawing of O and dots, a table, an apgcode, or a .lif or .mc file."
+        "bo$2bo$3o!, a drawing of O and dots, a grid, a table with columns x and y, an apgcode, "
+        "or a .lif or .mc file."
     )
 
 
 def _reader_for(text: str) -> Reader | None:
     """Return the reader that suits a text. The surest signs are tried first."""
-    start, sample = after_comments(text)
-    top = text[: start + SAMPLE]
-    return _reader_by_signs(text, top) or _reader_by_rows(text, top, sample)
-
-
-def _reader_by_signs(text: str, top: str) -> Reader | None:
-    """Look for a header, or for syntax that only one format has."""
-    if macrocell.recognizes(text):
-        return macrocell.read
-    if rles.find_header(text):
-        return rles.read
-    if header := lif.HEADER.search(top):
-        return _lif_reader(header)
-    if json_tables.recognizes(text):
-        return _read_json
-    if rles.has_joined_header(text):
-        return rles.read
-    if rles.has_bare_body(text):
-        return _read_rle_without_header
-    if lif.BLOCK.search(top):
-        return lif.read_105
-    if literals.as_lines(text):
-        return tables.read
-    return None
-
-
-def _reader_by_rows(text: str, top: str, sample: str) -> Reader | None:
-    """Choose between a table and a drawing, by which of them more of the rows look like."""
-    drawn_rows = drawings.score(top, sample)
+    signs: list[tuple[Callable[[str], object], Reader]] = [
+        (macrocell.find_header, macrocell.read),
+        (rles.find_header, rles.read),
+        (lif.has_header, lif.read),
+        (json_tables.recognizes, _read_json),
+        (rles.find_joined_header, rles.read),
+        (lambda text: rles.find_bare_body(text) is not None, _read_rle_without_header),
+        (lif.has_blocks, lif.read_105),
+        (literals.as_lines, tables.read),
+    ]
+    for has_sign, reader in signs:
+        if has_sign(text):
+            return reader
+    # Without any, choose by whether more of the lines look like a table's or a drawing's.
+    drawn_rows = drawings.score(text)
     if table_layout.score(text) >= max(drawn_rows, 1):
         return tables.read
     if drawn_rows:
@@ -110,39 +92,25 @@ def _reader_by_rows(text: str, top: str, sample: str) -> Reader | None:
     return apgcode.read if apgcode.recognizes(text) else None
 
 
-def _lif_reader(header: re.Match[str]) -> Reader:
-    """Choose between Life 1.05 and 1.06. The cells count for more than the header's claim."""
-    first_cell = _FIRST_CELL.search(header.string, header.end())
-    drawn = first_cell["drawn"] if first_cell else header["version"] == "5"
-    return lif.read_105 if drawn else lif.read_106
-
-
 def _read_rle_without_header(text: str, notes: Notes) -> Pattern:
     """Read an RLE that may be only a title, as "boo!" is when the rows of a drawing follow."""
     outside_block = set(notes.passed_over)
     pattern = rles.read(text, notes)
-    others = {n: line for n, line in notes.passed_over.items() if n not in outside_block}
-    rows = [number for number, line in others.items() if drawings.is_row_with_life(line)]
+    others = [line for n, line in notes.passed_over.items() if n not in outside_block]
+    has_drawing = any(map(drawings.is_row_with_life, others))
     # A line with "=" is a damaged header, though it may look like a row of a table.
-    if table_layout.score("\n".join(line for line in others.values() if "=" not in line)) > 1:
+    if has_drawing or table_layout.score("\n".join(line for line in others if "=" not in line)) > 1:
         raise PatternError(
-            "This text has both the rows of a table and what could be an RLE. Say which is the "
-            'pattern with format="grid", format="coordinates" or format="rle".'
-        )
-    if rows:
-        raise error_on(
-            min(rows),
-            "this could be a row of a drawing, or a remark beside an RLE. "
-            'Say which with format="plaintext" or format="rle".',
+            "This text has both rows of cells and what could be an RLE. Say which is the pattern "
+            'with format="plaintext", format="grid", format="coordinates" or format="rle".'
         )
     return pattern
 
 
 def _read_json(text: str, notes: Notes, format: str | None = None) -> Pattern:
     lines = json_tables.as_lines(text, notes)
-    reader: Reader = drawings.read if lines.startswith("!") else tables.read
-    if format:
-        reader = READERS[format]
+    guess = drawings.read if lines.startswith("!") else partial(tables.read, from_list=True)
+    reader = READERS[format] if format else guess
     try:
         return reader(lines, notes)
     except PatternError as error:

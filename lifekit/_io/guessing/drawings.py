@@ -10,8 +10,10 @@ import textwrap
 from lifekit._base.errors import PatternError, quoted
 from lifekit._io.formats import plaintext, tokens
 from lifekit._io.formats.canvas import Canvas
+from lifekit._io.formats.lif import BLOCK
 from lifekit._io.formats.lines import (
     SAMPLE,
+    after_comments,
     error_on,
     line_end,
     line_number,
@@ -20,7 +22,7 @@ from lifekit._io.formats.lines import (
 )
 from lifekit._io.formats.mentions import STATED_RULE
 from lifekit._io.formats.notes import Notes
-from lifekit._io.formats.plaintext import DEAD, LIVE, NOT_A_CELL
+from lifekit._io.formats.plaintext import DEAD, LIVE, NOT_A_CELL, row_widths
 from lifekit._io.guessing import sizes
 from lifekit._life.pattern import Pattern
 
@@ -34,14 +36,6 @@ _ROW = re.compile(
     rf"""
     ^ [ \t]*+ {_CELL}
     (?: {_CELL}++ | [ \t]++ )*+ $
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
-_QUOTED_ROW = re.compile(
-    rf"""
-    ^ [ \t[]*+                      # indentation, or the start of a list
-    (?P<quote> ["'] ) (?P<row> (?: {_CELL} | [ ] )++ ) (?P=quote)
-    [], \t]*+ $                     # a comma, or the end of the list
     """,
     re.MULTILINE | re.VERBOSE,
 )
@@ -66,13 +60,15 @@ _HEADING = re.compile(
 )
 _LINE_WITH_TEXT = re.compile(r"\S.*")
 _CAPITALIZED_WORD = re.compile("[A-Z][a-z]{2}")
-_LINE_OF_DASHES = re.compile(r"^[ \t]*+(?P<dashes>-{3,}+|_{3,}+)[ \t]*+$", re.MULTILINE)
-_LINE_OF_STARS = re.compile(r"\*{3,}|#{3,}|\+{3,}")
+# An underline, or a line between two parts of a text.
+_DECORATION = re.compile(r"^[ \t]*+(?P<mark>[-_*#+])(?P=mark){2,}+[ \t]*+$", re.MULTILINE)
 
 
-def score(top: str, sample: str) -> int:
-    """Return how many lines of a text's top look like rows. `sample` lacks its comments."""
-    rows = _ROW.findall(_normalize(top[-2 * SAMPLE :]))
+def score(text: str) -> int:
+    """Return how many lines near the top look like rows of a drawing."""
+    start, sample = after_comments(text)
+    # Rows that start with "#" look like comments, so the last of those count too.
+    rows = _ROW.findall(_normalize(text[max(0, start - SAMPLE) : start + SAMPLE]))
     prose = [line for line in _normalize(sample).split("\n") if NOT_A_CELL.search(line)]
     used = set("".join(rows)) - set(" \t")
     # Among prose, "..." and "***" are punctuation.
@@ -98,16 +94,14 @@ def read(text: str, notes: Notes, *, guessed: bool = False) -> Pattern:
     _check_prose(normalized, 0, start, drawing)
     _check_prose(normalized, end, len(normalized), drawing)
 
-    above = _first_lines(text, line - 1)  # Names and descriptions are kept as they were written.
+    # Names and descriptions are kept as they were written.
+    above = "\n".join([*text.split("\n", line - 1)[:-1], ""])
     heading = above.rstrip()
     title = heading[line_start(heading, len(heading)) :].strip()
-    _check_no_underline(title, drawing, line)
-    if end < len(normalized):  # A line of stars may also stand between the rows and a footer.
-        _check_no_underline("", drawing[-SAMPLE:][::-1], line + drawing.count("\n"))
+    _check_decorations(title, drawing, line)
     # Under a comment, an empty line is a row. Under a title or at the top, it's only a gap.
     empty_rows = above.count("\n", len(heading)) - 1 if title.startswith("!") else 0
 
-    _check_no_divider(drawing, line)
     if guessed and _is_doubled(drawing):
         notes.warn(
             "Every cell seems to be drawn two characters wide, and each character was read as a "
@@ -125,7 +119,7 @@ def read(text: str, notes: Notes, *, guessed: bool = False) -> Pattern:
 def is_row_with_life(line: str) -> bool:
     """Whether a line is a row with a live cell, and no mere divider such as "***"."""
     has_life = any(cell in line for cell in LIVE) or {"0", "."} <= set(line)  # 0 stands for O.
-    return has_life and bool(_ROW.fullmatch(line)) and not _LINE_OF_STARS.fullmatch(line)
+    return has_life and bool(_ROW.fullmatch(line)) and not _DECORATION.fullmatch(line)
 
 
 def _normalize(text: str) -> str:
@@ -135,16 +129,9 @@ def _normalize(text: str) -> str:
     for written, meant in _REWRITTEN.items():
         if written in text:
             text = text.replace(written, meant)
-    if '"' in text or "'" in text:
-        text = substitute(_QUOTED_ROW, r"\g<row>", text)
     if "#" in text and _ROW_WITHOUT_HASH.search(text):
         text = substitute(_LINE_OF_HASHES, r"\g<indent>!", text)
     return text
-
-
-def _first_lines(text: str, count: int) -> str:
-    found = re.match(rf"(?:.*+\n){{{count}}}+", text)
-    return found[0] if found else text
 
 
 def _rows_from(text: str, start: int, notes: Notes) -> tuple[str, int]:
@@ -158,6 +145,8 @@ def _rows_from(text: str, start: int, notes: Notes) -> tuple[str, int]:
         pieces.append(text[start:begin])
         number += pieces[-1].count("\n")
         line = text[begin:end].strip()
+        if BLOCK.match(line):
+            raise error_on(number, 'this places a block of rows. Read it with format="life105".')
         is_comment = line.startswith(("!", "#")) and not _could_be_a_row(line, alphabet)
         if not is_comment:
             if _ROW.search(text, end):  # It is no footer, since more rows follow.
@@ -213,37 +202,43 @@ def _has_cells_apart_from_words(line: str, alphabet: str) -> bool:
 def _without_underline(text: str) -> str:
     """Blank a line of dashes under a title, unless it suits the rows below as a dead row."""
     first_row = _ROW.search(text)
-    underline = first_row and _LINE_OF_DASHES.match(text, first_row.start())
-    if not underline:
+    underline = first_row and _DECORATION.match(text, first_row.start())
+    if not underline or underline["mark"] in LIVE:
         return text
-    above = text[: max(0, underline.start() - 1)]
-    title = above[line_start(above, len(above)) :].strip()
-    rows = [row.strip() for row in _ROW.findall(text, underline.end(), underline.end() + SAMPLE)]
-    if not title or title.startswith(("!", "#")) or not rows:
-        return text
-    dashes = underline["dashes"]
-    dead = set("".join(rows)) & set(DEAD)
-    as_wide_as_the_rows = len(dashes) == max(map(len, rows))
-    if as_wide_as_the_rows and dead <= {dashes[0]}:
-        return text
-    return text[: underline.start()] + text[underline.end() :]
+    above, below = text[: underline.start()], text[underline.end() :]
+    title = above.removesuffix("\n").rpartition("\n")[2].strip()
+    rows = "\n".join(map(str.strip, _ROW.findall(below, 0, SAMPLE)))
+    is_as_wide = len(underline[0].strip()) == max(row_widths(rows), default=0)
+    suits = is_as_wide and set(rows) & set(DEAD) <= {underline["mark"]}
+    return above + below if _is_title(title) and rows and not suits else text
 
 
-def _check_no_divider(drawing: str, line: int) -> None:
-    """Refuse a line of dashes between rows whose dead cells are drawn in another way."""
-    if "---" not in drawing and "___" not in drawing:
+def _is_title(line: str) -> bool:
+    return bool(line) and not line.startswith(("!", "#"))
+
+
+def _check_decorations(title: str, drawing: str, line: int) -> None:
+    """Refuse a line of stars or dashes that is unlike the other rows, or fits the title above."""
+    if not any(3 * mark in drawing for mark in "-_*#+"):
         return
-    rows = substitute(_LINE_OF_DASHES, "", drawing)
-    other_dead = {cell for cell in DEAD if cell in rows}
-    first_row = len(drawing) - len(drawing.lstrip("-_ \t\n"))
-    last_row = len(drawing.rstrip("-_ \t\n"))
-    divider = _LINE_OF_DASHES.search(drawing, first_row, last_row)
-    if divider and other_dead and divider["dashes"][0] not in other_dead:
-        raise error_on(
-            line + drawing.count("\n", 0, divider.start()),
-            f"{quoted(divider['dashes'])} could be a row of dead cells or a line between two "
-            "drawings. Give one drawing, with one character for all its dead cells.",
-        )
+    others = substitute(_DECORATION, "", drawing)
+    live, dead = ({cell for cell in cells if cell in others} for cells in (LIVE, DEAD))
+    widest = max(row_widths(others), default=0)
+    # Dashes around the drawing do no harm, since they are dead cells.
+    top = line_start(drawing, len(drawing) - len(drawing.lstrip("-_ \t\n")))
+    bottom = line_end(drawing, len(drawing.rstrip("-_ \t\n")))
+    for found in _DECORATION.finditer(drawing, top, bottom):
+        row, mark = found[0].strip(), found["mark"]
+        usual = live if mark in LIVE else dead
+        is_unusual = usual and mark not in usual
+        is_under_title = found.start() == 0 and _is_title(title) and widest
+        fits_title = len(row) == len(title) or len(row) > max(len(title), widest)
+        if is_unusual or (is_under_title and fits_title):
+            raise error_on(
+                line + drawing.count("\n", 0, found.start()),
+                f"{quoted(row)} could be a row of cells, an underline, or a line between two "
+                "drawings. Remove it, or draw all rows with O and dots.",
+            )
 
 
 def _is_doubled(drawing: str) -> bool:
@@ -257,21 +252,3 @@ def _is_doubled(drawing: str) -> bool:
     # A few cells, such as a domino or a short row, may pair up by chance.
     live_cells = sum(sample.count(cell) for cell in LIVE)
     return doubled_across and not doubled_down and live_cells >= _FEWEST_DOUBLED_CELLS
-
-
-def _check_no_underline(title: str, drawing: str, line: int) -> None:
-    """Refuse a first row of stars that is unlike the other rows, or fits the title above it."""
-    row, *others = map(str.strip, drawing[:SAMPLE].split("\n"))
-    if not others or not _LINE_OF_STARS.fullmatch(row):
-        return
-    live = set("".join(others)) & set(LIVE)
-    unlike_the_others = bool(live) and row[0] not in live
-    has_title = bool(title) and not title.startswith(("!", "#"))
-    longest = max(len(title), *map(len, others))
-    fits_the_title = has_title and (len(row) == len(title) or len(row) > longest)
-    if unlike_the_others or fits_the_title:
-        raise error_on(
-            line,
-            f"{quoted(row)} could be a row of cells or an underline. Remove an underline. "
-            "For cells, use one letter throughout, and start the title with '!'.",
-        )

@@ -1,4 +1,4 @@
-"""JSON with objects in it, as pandas, web pages and programming exercises write it.
+"""JSON with objects or drawn rows in it, as pandas, web pages and programming exercises write it.
 
 The cells are rewritten as a table or a drawing, which the readers of those then read. They may be
 records such as {"x": 1, "y": 0}, in a list or one on each line; columns such as {"x": [1, 2],
@@ -10,7 +10,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from lifekit._base.errors import PatternError, quoted
 from lifekit._io.formats import fields
@@ -18,14 +18,8 @@ from lifekit._io.formats.lines import after_comments, error_on
 from lifekit._io.formats.notes import Notes
 from lifekit._io.formats.plaintext import NOT_A_CELL
 
-_START = re.compile(r'(?:\[\s*+)?\{\s*+"')
+_START = re.compile(r'(?:\[\s*+\{?|\{)\s*+"')
 _SPACE = re.compile(r"\s*+")
-_MOST_NAMED = 5
-
-
-class _Field(NamedTuple):
-    path: str  # such as "board.cells"
-    value: Any
 
 
 def recognizes(text: str) -> bool:
@@ -38,21 +32,22 @@ def as_lines(text: str, notes: Notes) -> str:
     start, _ = after_comments(text)
     notes.read(text[:start])
     try:
-        found = list(_fields(_decode(text, start)))
+        found = dict(_fields(_decode(text, start)))
     except RecursionError:
         raise PatternError("This JSON is nested too deeply. Give only its list of cells.") from None
-    tables = [field for field in found if _holds_cells(field.value)]
+    tables = [path for path, value in found.items() if _holds_cells(value)]
     if not tables:
         raise PatternError(
             'This JSON has no cells. Give records such as {"x": 1, "y": 0}, or a list of rows.'
         )
     if len(tables) > 1:
-        first, second = (quoted(table.path) for table in tables[:2])
+        first, second = map(quoted, tables[:2])
         raise PatternError(
             f"In this JSON, either {first} or {second} could be the cells. Keep only one of them."
         )
-    _take_notes([field for field in found if field is not tables[0]], notes)
-    return _as_text(tables[0].value)
+    rows = found.pop(tables[0])
+    _take_notes(found, notes)
+    return _as_text(rows)
 
 
 def _decode(text: str, position: int) -> Any:
@@ -74,14 +69,14 @@ def _decode(text: str, position: int) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def _fields(value: Any, path: str = "") -> Iterator[_Field]:
-    """Yield all that is in nested objects, with every form of a table as a list of its rows."""
+def _fields(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield each value with its path, such as "board.cells". Any table is a list of its rows."""
     if isinstance(value, list) and _all_are(dict, value) and not _are_records(value):
         value = {str(i): each for i, each in enumerate(value)}  # such as a list of patterns
     if not isinstance(value, dict):
-        yield _Field(path, value)
+        yield path, value
     elif records := _as_records(value, is_whole_text=not path):
-        yield _Field(path, records)
+        yield path, records
     else:
         for key, inner in value.items():
             if key != "schema":  # pandas describes its columns there.
@@ -132,9 +127,9 @@ def _holds_cells(value: Any) -> bool:
     return isinstance(value[0], list | dict)
 
 
-def _take_notes(others: list[_Field], notes: Notes) -> None:
+def _take_notes(others: dict[str, Any], notes: Notes) -> None:
     passed_over = []
-    for path, value in others:
+    for path, value in others.items():
         *outer_keys, key = path.lower().split(".")
         if {"rule", "rules", "rulestring"}.intersection([*outer_keys, key]):
             notes.set_rule(str(value), line=1)
@@ -143,10 +138,9 @@ def _take_notes(others: list[_Field], notes: Notes) -> None:
         elif key in ("description", "comment") and isinstance(value, str):
             notes.describe(value)
         else:
-            passed_over.append(quoted(path))
+            passed_over.append(path)
     if passed_over:
-        more = " and more" if len(passed_over) > _MOST_NAMED else ""
-        notes.warn(f"Passed over the JSON's {', '.join(passed_over[:_MOST_NAMED])}{more}.")
+        notes.warn(f"Passed over the JSON's {quoted(passed_over)}.")
 
 
 def _as_text(rows: list[Any]) -> str:
@@ -156,13 +150,10 @@ def _as_text(rows: list[Any]) -> str:
         raise PatternError(f"In this JSON, {quoted(odd)} isn't a row like the others. Remove it.")
     if kind is str:
         return "\n".join(["!", *rows])
-    if kind is list:
-        return _as_csv([], rows)
-    header = list(dict.fromkeys(name for record in rows for name in record))
-    return _as_csv(header, [[record.get(name) for name in header] for record in rows])
-
-
-def _as_csv(header: list[str], rows: list[list[Any]]) -> str:
+    header = []
+    if kind is not list:
+        header = list(dict.fromkeys(name for record in rows for name in record))
+        rows = [[record.get(name) for name in header] for record in rows]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for row in [header, *rows]:

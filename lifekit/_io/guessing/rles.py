@@ -16,7 +16,6 @@ from lifekit._io.formats.lines import (
     line_number,
     line_start,
 )
-from lifekit._io.formats.mentions import is_in_rule_notation
 from lifekit._io.formats.notes import Notes
 from lifekit._life.pattern import Pattern
 
@@ -44,8 +43,8 @@ _BROKEN_HEADER = re.compile(
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
+_OTHER_FIELD = re.compile(r"(?i)\w++ *+=|rule\b")  # _BROKEN_HEADER reads such a header.
 _NEXT_WORD = re.compile(r"[ \t]*+(?P<word>[^\s#]++)")
-_WORD_AFTER_SIZE = re.compile(r"[\s,;]*+(?P<word>[^\s#]{1,200})")
 _LONGEST_RULE = 200
 
 _WORD_OF_BODY = re.compile(
@@ -55,23 +54,14 @@ _WORD_OF_BODY = re.compile(
     """,
     re.VERBOSE,
 )
-# What may follow a header on its line. In "the cell at x = 3, y = 4 dies", something else does.
-_AFTER_HEADER = re.compile(
-    r"""
-      [ \t]*+ (?: $ | \# )                  # nothing, or a comment
-    | [ \t0-9bo$.a-fxyz]++ (?: ! | $ )      # a body
-    | !                                     # an empty body
-    """,
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
-)
 # A line that can only be a body, though perhaps a damaged one.
 _BARE_BODY = re.compile(
     r"""
-    (?: ^ | (?P<lead_in> :[ ] | =[ ]?["'] ) )    # It may follow 'Try this: ' or 'rle = "'.
+    (?: ^ | (?P<lead_in> :[ ] | =[ ]?["'] | ` ) )    # It may follow 'Try: ', 'rle = "' or '`'.
     [ \t]*+
     (?P<body>
         [0-9bo$]++ ! | [0-9BO$]++ !              # a whole body in one letter case
-      | [^\s_/:=]*?                              # or a word that contains
+      | [^\s_/:=`]*?                             # or a word that contains
         (?i: [bo.a-e] [0-9]*+ \\?\$ (?: [0-9bo.a-e$!] | $ )    # the end of a row between runs
            | [0-9]o [0-9]*+ [bo!]                              # or a counted run before another
         )
@@ -99,19 +89,11 @@ _LINE_WITH_RULE = re.compile(r"^[ \t]*+rule\s*+[=:][^$!\n]*+$", re.IGNORECASE | 
 _SPACE_BEFORE_COMMENT = re.compile(r" (?=#[A-Za-z] |#CXRLE)")
 
 
-def has_joined_header(text: str) -> bool:
-    return _joined_header(text) is not None
-
-
-def has_bare_body(text: str) -> bool:
-    return _bare_body(text) is not None
-
-
 def read(text: str, notes: Notes) -> Pattern:
     if header := find_header(text):
         notes.read(text[: header.start()])
         return _read_after(header, notes)
-    if header := _joined_header(text):
+    if header := find_joined_header(text):
         notes.read(_SPACE_BEFORE_COMMENT.sub("\n", text[: header.start()]))
         return _read_after(header, notes)
     return _read_without_header(text, notes)
@@ -120,26 +102,19 @@ def read(text: str, notes: Notes) -> Pattern:
 def find_header(text: str) -> re.Match[str] | None:
     """Find the header, passing over prose such as "the cell at x = 3, y = 4 dies"."""
     start, sample = after_comments(text)
-    after_prose = None
     for found in HEADER.finditer(sample):
-        has_rule = _start_of_rule(found) is not None
-        if not has_rule and not _AFTER_HEADER.match(sample, found.end()):
-            continue
         starts_line = not sample[line_start(sample, found.start()) : found.start()].strip()
-        if has_rule or starts_line:
+        has_other_fields = _OTHER_FIELD.match(sample, found.end())
+        if found["rule_label"] or (starts_line and not has_other_fields):
             return HEADER.match(text, start + found.start())
-        after_prose = found
-    # A size at the end of a sentence counts only if no better one is found, and a "!" follows.
-    if after_prose and "!" in sample[after_prose.end() :]:
-        return HEADER.match(text, start + after_prose.start())
     return None
 
 
-def _joined_header(text: str) -> re.Match[str] | None:
+def find_joined_header(text: str) -> re.Match[str] | None:
     """Find a header on the line of a comment, where a paste lost its line ends."""
     for header in HEADER.finditer(text, 0, SAMPLE):
         before = text[line_start(text, header.start()) : header.start()]
-        start = _start_of_body(header)
+        start = _start_of_body(header) if header["rule_label"] else header.end()
         words = text[start : start + 1000].split(maxsplit=1)
         if before.lstrip().startswith("#") and words and _WORD_OF_BODY.match(words[0]):
             return header
@@ -149,40 +124,29 @@ def _joined_header(text: str) -> re.Match[str] | None:
 def _read_after(header: re.Match[str], notes: Notes) -> Pattern:
     text = header.string
     start = _start_of_body(header)
-    rule = _start_of_rule(header)
-    if rule is not None and rule < start:
-        notes.set_rule(text[rule:start], line_number(text, header.start()))
+    if start > header.end():
+        notes.set_rule(text[header.end() : start], line_number(text, header.start()))
     first, second = integer(header["first"]), integer(header["second"])
     size = (first, second) if header["first_axis"] in "xX" else (second, first)
     return rle.read(text, start, notes, size)
 
 
-def _start_of_rule(header: re.Match[str]) -> int | None:
-    """Return where the rule starts, if the header has one. It may lack its "rule =" label."""
-    if header["rule_label"]:
-        return header.end()
-    found = _WORD_AFTER_SIZE.match(header.string, header.end())
-    if not found or _SHORT_LINE_OF_BODY.fullmatch(found["word"]):  # "b2" is also a rule.
-        return None
-    return found.start("word") if is_in_rule_notation(found["word"]) else None
-
-
 def _start_of_body(header: re.Match[str]) -> int:
-    """Return where the body starts, after a rule that may be several words."""
-    start = _start_of_rule(header)
-    if start is None:
-        return header.end()
-    end = start
+    """Return where the body starts, after a rule that may be several words, and lack its label."""
+    start = end = header.end()
     while end - start < _LONGEST_RULE and (found := _NEXT_WORD.match(header.string, end)):
         word = found["word"]
-        is_rule = "/" in word or (end == start and is_in_rule_notation(word))
-        if _WORD_OF_BODY.match(word) and not is_rule:
+        if end > start:
+            is_body = _WORD_OF_BODY.match(word) and "/" not in word
+        else:  # "B2A" could be runs, but right after the size it is more likely a rule.
+            is_body = not header["rule_label"] and re.search(r"[$!]|^[0-9bo]+$", word)
+        if is_body:
             break
         end = found.end()
     return end
 
 
-def _bare_body(text: str) -> int | None:
+def find_bare_body(text: str) -> int | None:
     """Return where a body without a header starts, unless a drawing comes before it."""
     start, sample = after_comments(text)
     sample = blanked(_LINE_WITH_RULE, sample)  # Parts of a MAP can look like runs.
@@ -203,7 +167,7 @@ def _bare_body(text: str) -> int | None:
 
 def _read_without_header(text: str, notes: Notes) -> Pattern:
     top, sample = after_comments(text)
-    start = _bare_body(text) or top
+    start = find_bare_body(text) or top
     above = blanked(_LINE_WITH_RULE, sample[: max(0, start - top)])
     if damaged := _DAMAGED_BODY.search(above):
         raise error_on(

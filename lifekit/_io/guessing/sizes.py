@@ -6,10 +6,12 @@ measuring the rectangle below them.
 """
 
 import re
+from collections import Counter
+from itertools import takewhile
 
 from lifekit._base.errors import quoted
 from lifekit._io.formats import fields
-from lifekit._io.formats.lines import SAMPLE, error_on, line_end
+from lifekit._io.formats.lines import SAMPLE, batches, error_on, line_end
 from lifekit._io.formats.notes import Notes
 from lifekit._io.formats.plaintext import NOT_A_CELL
 
@@ -22,7 +24,6 @@ _NUMBERS = re.compile(
     re.VERBOSE,
 )
 _SEPARATOR = re.compile(r"[,;\t]| +")
-_BLANK_LINE_OR_END = re.compile(r"\n[ \t]*+(?:\n|\Z)|\Z")
 _MOST_LINES_OF_NUMBERS = 3
 _SAMPLE_LINES = 200
 
@@ -40,8 +41,8 @@ def without_size(text: str, notes: Notes) -> str:
             break
         top = next((i for i in range(last + 1, len(lines)) if lines[i].strip()), len(lines))
         start = sum(len(line) + 1 for line in lines[:top])
-        size = _rectangle(text, start, lines[top:])
-        if not size:
+        size = _rectangle(text, start)
+        if not size or top == len(lines):
             continue
         numbers = dict(enumerate(lines[first:top], first + 1))
         sizes = [number for number, line in numbers.items() if _gives_size(line, size)]
@@ -67,20 +68,11 @@ def _width(line: str) -> int:
     return len(row)
 
 
-def _rectangle(text: str, start: int, lines: list[str]) -> tuple[int, int] | None:
-    """Return the width and height of the rows at `start`, if they are all equally wide.
-
-    `lines` are the first of them. The rows end at a blank line, a footer, or the end of the text.
-    """
-    widths = [_width(line) for line in lines]
-    if 0 in widths:
-        height = widths.index(0)
-    else:
-        end = _BLANK_LINE_OR_END.search(text, start)
-        height = text.count("\n", start, end.start() if end else None) + 1
-    if len(set(widths[:height])) != 1:
-        return None
-    return widths[0], height
+def _rectangle(text: str, start: int) -> tuple[int, int] | None:
+    """Return the width and height of the rows at `start`, if they are all equally wide."""
+    lines = (line for _, batch in batches(text, start) for line in batch.split("\n"))
+    heights = Counter(takewhile(bool, map(_width, lines)))  # A blank line or a footer ends them.
+    return heights.popitem() if len(heights) == 1 else None
 
 
 def _gives_size(line: str, size: tuple[int, int]) -> bool:

@@ -5,22 +5,11 @@ header, and rows. pandas adds an index on the left, and may number the columns.
 """
 
 import re
-from typing import NamedTuple
 
 from lifekit._io.formats import fields
 from lifekit._io.formats.lines import SAMPLE, after_comments, line_end, line_number, line_start
 from lifekit._io.formats.notes import Notes
-from lifekit._io.formats.table import Row, Table, is_border, not_a_row, split
-
-# One or two numbers above the rows. tables.py checks that they could be the size of the grid.
-SIZE = re.compile(
-    r"""
-    ^ [ \t]*+ (?! [01]{4} )    # That would be a row of cells.
-    (?P<width> \d{1,9} ) (?: [ \t,;]++ (?P<height> \d{1,9} ) )?
-    [ \t,;]*+ $
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
+from lifekit._io.formats.table import Row, Table, count_filled, is_border, not_a_row, split
 
 _SEPARATORS = [";", "\t", ",", "|", None]  # The first wins a tie.
 _SAMPLE_ROWS = 200
@@ -28,38 +17,33 @@ _SAMPLE_COLUMNS = 1000
 _MOST_TITLE_ROWS = 3  # that look like data, such as a date, above a header
 _STARTS_WITH_LIVE_HASH = re.compile(r"\s*+#[\t,;|]")
 _EXCEL_SEPARATOR = re.compile(r"sep=.")
+_NAMES_OR_A_NUMBER = re.compile(r"(?i)x\W+y|y\W+x|\d+")  # such as "x y" above "1,2", or a year
 _MARKED_COMMENT = re.compile(r"#[A-Z]\b|!")
-
-
-class _Score(NamedTuple):
-    """How well a separator suits a text. The rows count first, and the values break a tie."""
-
-    rows: int
-    values: int
 
 
 def score(text: str) -> int:
     """Return how many lines near the top look like rows of a table."""
     _, lines = _first_lines(text)
-    return max(_score(lines, separator).rows for separator in _SEPARATORS)
+    return max(_score(lines, separator)[0] for separator in _SEPARATORS)
 
 
 def find(text: str, notes: Notes) -> Table:
     begin, lines = _first_lines(text)
-    separator = _best_separator(lines)
+    best = max(_SEPARATORS, key=lambda separator: _score(lines, separator))
+    separator = best if any(_score(lines, best)) else None
     rows = [[] if is_border(line) else split(line, separator) for line in lines]
     header, first = _header_and_first_row(rows, separator)
-    numbers = range(line_number(text, begin), line_number(text, begin) + first)
-    understood = []  # the lines above the data that aren't titles
-    for number, line, row in zip(numbers, lines, rows, strict=False):
-        may_be_header = _names_x_and_y(row, separator) or (row is header and _labels(header))
-        if not may_be_header:
-            _check_title(line.strip(), number)
-        is_decoration = is_border(line) or _EXCEL_SEPARATOR.fullmatch(line)
-        if is_decoration or _is_header_of(row, header, separator):
-            understood.append(number)
-
     start = min(len(text), begin + sum(len(line) + 1 for line in lines[:first]))
+    notes.read(text[:start])
+    for i, line in enumerate(map(str.strip, lines[:first])):
+        number = line_number(text, begin) + i
+        is_count = line.isdecimal() and line == str(text[start:].strip().count("\n") + 1)
+        is_header = rows[i] == header and _is_header(header, separator)
+        if is_header or is_count or is_border(line) or _EXCEL_SEPARATOR.fullmatch(line):
+            notes.account_for(number)
+        elif fields.could_be_cells(line) and not _NAMES_OR_A_NUMBER.fullmatch(line):
+            raise not_a_row(line, number)
+
     sample = [row for row in rows[first:] if _is_data(row) or not any(row) or _is_one_cell(row)]
     filled = [row for row in sample if any(row)]
     width = max(map(len, filled), default=len(header))
@@ -67,10 +51,7 @@ def find(text: str, notes: Notes) -> Table:
     has_extra_column = filled and all(len(row) == len(header) + 1 and row[-1] for row in filled)
     if has_extra_column and fields.coordinate_columns(header):
         header = ["", *header]  # The index of a printed DataFrame has no name.
-    table = Table(text, notes, start, separator, width, columns, header, sample)
-    for number in understood:
-        notes.account_for(number)
-    return table
+    return Table(text, notes, start, separator, width, columns, header, sample)
 
 
 def _first_lines(text: str) -> tuple[int, list[str]]:
@@ -87,30 +68,25 @@ def _first_lines(text: str) -> tuple[int, list[str]]:
     return begin, text[begin:end].split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS]
 
 
-def _best_separator(lines: list[str]) -> str | None:
-    scores = {separator: _score(lines, separator) for separator in _SEPARATORS}
-    best = max(scores, key=lambda separator: scores[separator])
-    return best if scores[best].rows else None
-
-
-def _score(lines: list[str], separator: str | None) -> _Score:
+def _score(lines: list[str], separator: str | None) -> tuple[int, int]:
+    """Return how many rows of data a separator gives, and to break a tie, how many values."""
     rows = [split(line[:SAMPLE], separator)[:_SAMPLE_COLUMNS] for line in lines]
     if separator is None:
         rows = [row for row in rows if not _is_spaced_drawing(row)]
     values = sum(map(_count_values, rows))
     for i, row in enumerate(rows):
         if _names_x_and_y(row, separator):
-            below = len([other for other in rows[i + 1 :] if _has_two_numbers(other)])
+            below = sum(sum(map(fields.is_number, other)) >= 2 for other in rows[i + 1 :])
             if below or len(row) <= 3:
                 # Any text can be split at its spaces, so a real separator counts for more.
-                return _Score(below + (2 if separator else 1), values)
+                return below + (2 if separator else 1), values
     data = len([row for row in rows if _is_data(row)])
     if data and separator:
         data += len([row for row in rows if _is_one_cell(row)])
     prose = len([row for row in rows if any(row) and not fields.starts_comment(row[0])]) - data
     if data > 1 or (data == 1 and prose <= 1):
-        return _Score(data, values)
-    return _Score(0, 0)
+        return data, values
+    return 0, 0
 
 
 def _is_spaced_drawing(row: Row) -> bool:
@@ -122,20 +98,12 @@ def _count_values(row: Row) -> int:
     return len([each for each in row if each and fields.is_value(each)])
 
 
-def _count_filled(row: Row) -> int:
-    return len(row) - row.count("")
-
-
-def _has_two_numbers(row: Row) -> bool:
-    return len([each for each in row if fields.is_number(each)]) >= 2
-
-
 def _is_data(row: Row) -> bool:
     """Whether a row has several fields, of which most are values."""
     if len(row) < 2 or fields.starts_comment(row[0]):
         return False
     row = row[:_SAMPLE_COLUMNS]
-    return 2 * _count_values(row) > _count_filled(row)
+    return 2 * _count_values(row) > count_filled(row)
 
 
 def _is_one_cell(row: Row) -> bool:
@@ -152,27 +120,13 @@ def _names_x_and_y(row: Row, separator: str | None) -> bool:
     return bool(fields.coordinate_columns(row)) and not all(map(fields.is_number, row[:2]))
 
 
-def _labels(header: Row) -> bool:
-    """Whether a row labels the columns, with their numbers or with names such as A, B and C."""
-    return _counts_up(header[1:]) or not any(re.match(r"\W*\d", name) for name in header)
-
-
-def _is_header_of(row: Row, header: Row, separator: str | None) -> bool:
-    """Whether a row is the table's header, and surely no title that was only taken for one."""
-    if row != header:
-        return False
-    if _names_x_and_y(row, separator) or _counts_up(row[1:]):
+def _is_header(row: Row, separator: str | None) -> bool:
+    """Whether the row above the data surely names its columns, and is no title."""
+    if _names_x_and_y(row, separator) or _counts_up(row[1:], at_least=2):
         return True
     names = [name for name in row if name]
-    are_single_words = all(" " not in name for name in names)
-    are_short = all(len(name) <= 3 for name in names)  # such as A B C, or V1 V2
-    return len(names) > 1 and (are_single_words if separator else are_short)
-
-
-def _check_title(line: str, number: int) -> None:
-    """Refuse a line above the table that could be a row with a typo."""
-    if not SIZE.fullmatch(line) and not is_border(line) and fields.could_be_cells(line):
-        raise not_a_row(line, number)
+    name = r"[^\W\d]\S*" if separator else r"[^\W\d]\S{,2}"  # Between spaces, only A B C or V1 V2.
+    return len(names) > 1 and all(re.fullmatch(name, each) for each in names)
 
 
 def _header_and_first_row(rows: list[Row], separator: str | None) -> tuple[Row, int]:
@@ -198,12 +152,12 @@ def _header_and_first_row(rows: list[Row], separator: str | None) -> tuple[Row, 
 
 def _belongs_to_data(row: Row, below: Row) -> bool:
     """Whether what is above the first full row is data too: a short row, or one with a typo."""
-    half_are_values = any(row) and 2 * _count_values(row) >= _count_filled(row)
+    half_are_values = any(row) and 2 * _count_values(row) >= count_filled(row)
     return _is_one_cell(row) or (len(row) == len(below) and half_are_values)
 
 
-def _counts_up(labels: Row) -> bool:
-    if not labels or not all(re.fullmatch(r"-?[0-9]{1,18}", label) for label in labels):
+def _counts_up(labels: Row, at_least: int = 1) -> bool:
+    if len(labels) < at_least or not all(re.fullmatch(r"-?[0-9]{1,18}", label) for label in labels):
         return False
     return all(int(label) == int(labels[0]) + i for i, label in enumerate(labels))
 
@@ -216,7 +170,7 @@ def _numbers_the_columns(rows: list[Row], separator: str | None) -> bool:
     first, *rest = filled
     has_corner = not fields.is_number(first[0])  # The corner is the index's name, or a blank.
     labels = first[1:] if has_corner else first
-    if len(labels) < 2 or not _counts_up(labels):
+    if not _counts_up(labels, at_least=2):
         return False
     has_index = has_corner or (separator is None and len(first) < len(rest[0]))
     if has_index:
@@ -237,9 +191,8 @@ def _starts_with_index(columns: list[int], header: Row, rows: list[Row], width: 
     """Whether the first of the columns only labels the rows."""
     first = columns[0]
     labels = [row[first] if first < len(row) else "" for row in rows]
-    numbered_header = len(header) > 2 and _counts_up(header[1:])
-    numbered_rows = _counts_up(labels) and (len(labels) > 1 or numbered_header)
-    if not numbered_rows:
+    numbered_header = _counts_up(header[1:], at_least=2)
+    if not _counts_up(labels, at_least=1 if numbered_header else 2):
         return not any(map(fields.is_value, labels))
     if len(header) == width - 1:  # The header has a name for every other column.
         return True

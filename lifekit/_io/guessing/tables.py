@@ -1,23 +1,16 @@
-"""Whether a table is a grid or pairs of coordinates, and whether its first line is a size."""
-
-import re
+"""Whether a table is a grid or pairs of coordinates, and what its first line may be."""
 
 from lifekit._base.errors import quoted
 from lifekit._io.formats import coordinates, fields, grid
-from lifekit._io.formats.lines import error_on, line_number
+from lifekit._io.formats.lines import error_on
 from lifekit._io.formats.notes import Notes
-from lifekit._io.formats.table import Row, Table, not_a_row
+from lifekit._io.formats.table import Table
 from lifekit._io.guessing import literals, sizes, table_layout
 from lifekit._life.pattern import Pattern
 
-_NEITHER_DIGIT_NOR_PUNCTUATION = re.compile(r"[^ -@]")
-
 
 def read_coordinates(text: str, notes: Notes) -> Pattern:
-    table = table_layout.find(literals.as_lines(text) or text, notes)
-    if size := table_layout.SIZE.search(table.text, 0, table.start):
-        notes.account_for(line_number(table.text, size.start()))
-    return coordinates.read(table)
+    return coordinates.read(table_layout.find(literals.as_lines(text) or text, notes))
 
 
 def read_grid(text: str, notes: Notes) -> Pattern:
@@ -25,12 +18,13 @@ def read_grid(text: str, notes: Notes) -> Pattern:
     return grid.read(table_layout.find(rows, notes))
 
 
-def read(text: str, notes: Notes) -> Pattern:
+def read(text: str, notes: Notes, *, from_list: bool = False) -> Pattern:
     """Read a table of either kind, and refuse one that could be both."""
     literal = literals.as_lines(text)
     table = table_layout.find(literal or sizes.without_size(text, notes), notes)
-    named = bool(fields.coordinate_columns(table.header))
-    if not named and (grid.fits(table) or len(table.columns) > 2):
+    if fields.coordinate_columns(table.header):
+        return coordinates.read(table)
+    if grid.fits(table) or len(table.columns) > 2:
         if _could_be_pairs(table):
             raise error_on(
                 table.first_line,
@@ -38,15 +32,15 @@ def read(text: str, notes: Notes) -> Pattern:
                 'Say which with format="coordinates" or format="grid".',
             )
         return grid.read(table)
-    if not named and len(table.columns) == 2 and _may_put_y_first(table):
+    if _may_put_y_first(table):
         raise error_on(
             table.first_line - 1,
             f"it isn't clear which of the columns {quoted(', '.join(table.header))} is x. Name "
             'them x and y, or take the first as x with format="coordinates".',
         )
     pattern = coordinates.read(table)
-    if not literal:
-        _check_size_line(table, pattern, named)
+    if not literal and not from_list:  # A list has neither a header nor a size among its items.
+        _check_first_pair(table, pattern)
     return pattern
 
 
@@ -56,68 +50,36 @@ def _could_be_pairs(table: Table) -> bool:
         return False
     left, right = table.columns
     pairs = [row[left : right + 1] for row in table.sample if any(row)]
-    return right == left + 1 and all(
-        len(pair) == 2 and all(map(fields.is_number, pair)) for pair in pairs
-    )
+    return all(len(pair) == 2 and all(map(fields.is_number, pair)) for pair in pairs)
 
 
 def _may_put_y_first(table: Table) -> bool:
     """Whether the line above the pairs names their columns in some way that can't be read."""
-    first_words = fields.words(" ".join(table.header))[:2]
-    if fields.coordinate_columns(first_words) == (1, 0):
+    if fields.coordinate_columns(fields.words(" ".join(table.header))[:2]) == (1, 0):
         return True
-    names = _names_above_data(table)
-    if len(names) != 2 or names == ["A", "B"]:  # A and B are a spreadsheet's own labels.
+    names = [name for name in table.header if name and not fields.is_number(name)]
+    if len(names) < 2:
         return False
-    if not all(map(_NEITHER_DIGIT_NOR_PUNCTUATION.search, names)):
-        return False
-    if not table.separator:  # Two English words between spaces are more often a title.
+    if not table.separator:  # English words between spaces are a title.
         return not any(map(str.isascii, names))
-    written_as_prose = ", ".join(names) in table.text[: table.start]
-    if written_as_prose and not "".join(names).isalpha():  # "First class, Monday" is a title.
-        return False
-    first, second = (name.rstrip("0123456789") for name in names)
-    return first != second  # Names such as V1 and V2 only number the columns.
+    written_as_prose = ", ".join(names) in table.text[: table.start]  # "First class, Monday"
+    return "".join(names).isalpha() or not written_as_prose
 
 
-def _names_above_data(table: Table) -> Row:
-    lined_up = len(table.header) == table.width
-    names = [table.header[i] for i in table.columns] if lined_up else table.header
-    return [name for name in names if name]
-
-
-def _check_size_line(table: Table, pattern: Pattern, named: bool) -> None:
-    """Warn of a first line that looks like a size, and refuse to skip one that doesn't.
-
-    Programming exercises give the size of the grid, or the number of cells, above the pairs.
-    """
-    size = table_layout.SIZE.search(table.text, 0, table.start + 100)
-    if not size or size.start() > table.start or not pattern:
+def _check_first_pair(table: Table, pattern: Pattern) -> None:
+    """Warn of a first pair that other programs write above the cells."""
+    first = [field for field in table.sample[0] if field]
+    if len(first) != 2 or not all(map(str.isdecimal, first)) or pattern.population < 2:
         return
-    written = size[0].strip()
-    line = line_number(table.text, size.start())
-    table.notes.account_for(line)
-    if written == str(pattern.population):
-        return
-    width = int(size["width"])
-    height = int(size["height"] or width)
-    skipped = size.start() < table.start
-    if skipped:  # The cells may be counted from 1, and then reach the size itself.
-        plausible = _lies_within(pattern, width + 1, height + 1)
+    x, y = map(int, first)
+    others = (pattern - Pattern([(x, y)], rule=pattern.rule)).bbox
+    if (x, y) == (0, 1):
+        meaning = "the header that pandas writes for columns without names"
+    elif others and others.x + others.width <= x and others.y + others.height <= y:
+        meaning = "the grid's size"
     else:
-        others = pattern - Pattern([(width, height)]).with_rule(pattern.rule)
-        plausible = _lies_within(others, width, height)
-    if skipped and not plausible:
-        raise not_a_row(written, line)
-    if plausible and not named:
-        table.notes.warn(
-            f"Line {line}, {quoted(written)}, may be the grid's size or a cell, and was "
-            f"{'skipped' if skipped else 'read as a cell'}. Remove a size, or silence this with "
-            'format="coordinates".'
-        )
-
-
-def _lies_within(pattern: Pattern, right: int, bottom: int) -> bool:
-    """Whether there are cells, and all of them are left of `right` and above `bottom`."""
-    box = pattern.bbox
-    return box is not None and box.x + box.width <= right and box.y + box.height <= bottom
+        return
+    table.notes.warn(
+        f"Line {table.first_line} was read as the cell ({x}, {y}), but it may be {meaning}. "
+        'If so, remove it. If not, silence this with format="coordinates".'
+    )

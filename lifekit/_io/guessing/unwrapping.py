@@ -13,9 +13,7 @@ from lifekit._base.errors import PatternError
 from lifekit._io.formats.lines import after_comments, substitute
 from lifekit._io.guessing import rles
 
-_TERMINAL_COLOR = re.compile(r"\x1b\[[0-9;]*+m")
 _MAIL_QUOTE = re.compile(r"^(?: *+> ?)++", re.MULTILINE)
-_QUOTED_PRINTABLE = re.compile(r"x ?=3D ?\d+, ?y ?=3D")
 _WEB_PAGE = re.compile(r"<(?:!doctype|\?xml|html|head|body)\b", re.IGNORECASE)
 _TAG = re.compile(r"<[a-z!][^<>]*+>", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<br ?/?>\n?", re.IGNORECASE)
@@ -24,7 +22,6 @@ _OPENER = re.compile(
       \[ (?:code|pre) \b [^][\n]*+ \]                       # a forum's tag
     | (?: < (?:code|pre|textarea) \b [^<>]*+ > )+           # HTML
     | (?: `{3,}+ | ~{3,}+ ) (?: [ ]? [a-z]++ [ ]*+ $ )?     # Markdown's fence and language
-    | `                                                     # Markdown's code within a line
     | "{3} | '{3}                                           # a Python string
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
@@ -33,7 +30,7 @@ _OPENER = re.compile(
 _CLOSERS = {
     "[": r"(?i)\[/(?:code|pre)\]",
     "<": r"(?i)(?:</(?:code|pre|textarea)>)+",
-    "`": "`+",
+    "`": "`{3,}",
     "~": "~{3,}",
     '"': '"{3}',
     "'": "'{3}",
@@ -55,53 +52,36 @@ def candidates(text: str) -> Iterator[Part]:
     start, sample = after_comments(text)
     header = rles.HEADER.search(sample)
     before_rle = sample[: header.start()] if header else sample
-    if _WEB_PAGE.search(before_rle):
-        raise _web_page()
-    yield from islice(_blocks(text, start, before_rle, inline=not header), _MOST_BLOCKS)
-    if _TAG.match(before_rle) and not header:
-        raise _web_page()
+    is_web_page = _WEB_PAGE.search(before_rle)
+    if not is_web_page:
+        yield from islice(_blocks(text, start, before_rle), _MOST_BLOCKS)
+    if is_web_page or (_TAG.match(before_rle) and not header):
+        raise PatternError(
+            "This is a web page (HTML), not a pattern. Download the raw file, "
+            "or copy the pattern's text from the page and use parse(text)."
+        )
     yield Part(text)
 
 
 def _without_quoting(text: str) -> str:
-    """Undo what a terminal, a mail program or Python's repr did to the whole text."""
-    if "\x1b" in text:
-        text = substitute(_TERMINAL_COLOR, "", text)
+    """Undo what a mail program or Python's repr did to the whole text."""
     _, sample = after_comments(text)
     if _MAIL_QUOTE.search(sample):
         text = substitute(_MAIL_QUOTE, "", text)
-    if _QUOTED_PRINTABLE.search(sample):
-        text = text.replace("=\n", "").replace("=20", " ").replace("=3D", "=")
     if string := _STRING.fullmatch(text):
         text = string["string"][1:-1].replace("\\r", "").replace("\\n", "\n")
     return text
 
 
-def _blocks(text: str, start: int, sample: str, *, inline: bool) -> Iterator[Part]:
+def _blocks(text: str, start: int, sample: str) -> Iterator[Part]:
     """Yield the blocks of code that open in `sample`, which is the text from `start` on."""
-    position = 0
-    while opener := _OPENER.search(sample, position):
+    end = start
+    while opener := _OPENER.search(sample, end - start):
         begin = start + opener.end()
         closer = re.compile(_CLOSERS[opener[0][0]]).search(text, begin)
         block = text[begin : closer.start()] if closer else text[begin:]
+        end = closer.end() if closer else len(text)
+        outside = text[: start + opener.start()] + " " + "\n" * block.count("\n") + text[end:]
         if opener[0].startswith("<"):
-            block = html.unescape(_LINE_BREAK.sub("\n", block))
-        # Single backticks more often hold a word of the prose, such as `O`, than a pattern.
-        if opener[0] != "`" or (inline and closer and re.search("[$!_]", block)):
-            before = text[: start + opener.start()]
-            after = text[closer.end() :] if closer else ""
-            lines_inside = text.count("\n", begin, len(text) - len(after))
-            yield Part(
-                inside="\n" * text.count("\n", 0, begin) + block.replace("\xa0", " "),
-                outside=before + " " + "\n" * lines_inside + after,
-            )
-        if not closer:
-            return
-        position = closer.end() - start
-
-
-def _web_page() -> PatternError:
-    return PatternError(
-        "This is a web page (HTML), not a pattern. Download the raw file, "
-        "or copy the pattern's text from the page and use parse(text)."
-    )
+            block = html.unescape(_LINE_BREAK.sub("\n", block)).replace("\xa0", " ")
+        yield Part("\n" * text.count("\n", 0, begin) + block, outside)
