@@ -14,8 +14,8 @@ from itertools import pairwise
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from lifekit._base.errors import quoted
 from lifekit._base.tracebacks import FrameTest, came_from, is_student_frame, report
+from lifekit.exercises._answers import what_it_is
 from lifekit.exercises._feedback import Feedback, Verbatim, check_failed, correct, not_yet
 from lifekit.exercises._student_code import (
     STUDENT_ERRORS,
@@ -51,7 +51,8 @@ def run_own_judge(judge: OwnJudge, answer: Any) -> Feedback:
         return check_failed(
             f"The error is in {_name(judge)}, and not in your code. It has a mistake, or it "
             "can't use an answer of this kind. If yours is the kind asked for, tell your teacher.",
-            Verbatim(f"Your answer: {quoted(answer)}\n{report(error, is_student=is_student)}"),
+            Verbatim(report(error, is_student=is_student)),
+            *what_it_is(answer),
         )
 
 

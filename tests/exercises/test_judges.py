@@ -167,6 +167,7 @@ def test_a_students_error_shows_her_line_and_never_the_judges():
     assert "Your code raised an error" in text and 'assert n < 0, "mine"' in text
     text = repr(check(doubles, 7))
     assert "'int' object is not callable" in text and "42" not in text
+    assert "what `print(...)` gives" in repr(check(doubles, None))
 
 
 def test_a_judge_may_hand_on_the_feedback_of_check_step():
