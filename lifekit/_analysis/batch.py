@@ -10,8 +10,7 @@ cells of its origin, and runs for fewer than `ROOM` generations, never leaves it
 A batch of one pattern needs no bands. That pattern may be of any size, and on any grid.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,15 +21,13 @@ from lifekit._base.rule import Rule
 from lifekit._life.engines import memory
 from lifekit._life.engines.interfaces import BAND, tiles_of
 from lifekit._life.engines.run import Run
-from lifekit._life.storage import FEW_CELLS, Store, TileSet
-from lifekit._life.storage.blocks import Integers, group
+from lifekit._life.storage import Blocks, Store, TileSet
 from lifekit._life.storage.tileset import SIDE
 
 MAX_BATCH = 1024  # patterns
 ROOM = BAND // 64
 
 _TILES_PER_BAND = BAND // SIDE
-_SHORTEST_JUMP = 256  # generations. Fewer than these aren't worth offering to HashLife.
 _BYTES_PER_TILE = 512  # the least that any engine needs to run a tile
 
 
@@ -61,7 +58,7 @@ class Batch:
 
     def patterns(self) -> list[TileSet]:
         """Return each pattern as it is now, in its own coordinates."""
-        return _take_from_bands(_tiles(self.run.snapshot(), self.run.rule), self._shifts)
+        return _take_from_bands(tiles_for(self.run.snapshot(), self.run.rule), self._shifts)
 
     def clusters(
         self, window: int, reach: int = REACH, max_population: int | None = None
@@ -116,7 +113,6 @@ def advance_each(
         batch = Batch([patterns[i] for i in chosen], rule)
         if len(batch) == 1:
             steps = farthest
-        if len(batch) == 1 and steps > _SHORTEST_JUMP:
             batch.run.advance(steps)
         else:
             batch.step(steps)
@@ -126,78 +122,20 @@ def advance_each(
     return patterns
 
 
-# Converting many patterns at once, which is several times as fast as one by one
+def shapes_as_tiles(shapes: Sequence[bytes]) -> list[TileSet]:
+    """Return the shapes of clusters as tiles. They are converted all at once, in their bands."""
+    xs, ys = np.frombuffer(b"".join(shapes), np.int32).astype(np.int64).reshape(-1, 2).T
+    offsets = np.arange(len(shapes), dtype=np.int64) * BAND
+    ys = ys + offsets.repeat([Cluster(shape).population for shape in shapes])
+    tiles = TileSet.from_blocks(Blocks.from_points(xs, ys))
+    return _take_from_bands(tiles, [(0, -offset) for offset in offsets.tolist()])
 
 
-def each_as_tiles(stores: Sequence[Store], rule: Rule) -> list[TileSet]:
-    """Return stores as tiles."""
-    sizes = [store.population for store in stores]
-    coordinates = _small_coordinates(stores) if max(sizes) <= FEW_CELLS else None
-    if coordinates is None:
-        return [_tiles(store, rule) for store in stores]
-    return _tiles_from_coordinates(coordinates, sizes, rule)
-
-
-def shapes_as_tiles(shapes: Sequence[bytes], rule: Rule) -> list[TileSet]:
-    """Return the shapes of clusters as tiles."""
-    coordinates = np.frombuffer(b"".join(shapes), np.int32).astype(np.int64)
-    sizes = [Cluster(shape).population for shape in shapes]
-    return _tiles_from_coordinates(coordinates, sizes, rule)
-
-
-def as_cell_sets(patterns: Sequence[TileSet]) -> Iterator[set[Cell]]:
-    """Yield the cells of each pattern of a batch."""
-    tiles, shifts = _put_in_bands(patterns)
-    xs, ys = tiles.blocks().points()
-    if len(patterns) == 1:
-        cuts = [0, len(xs)]
-    else:
-        band_tops = np.arange(len(patterns) + 1, dtype=np.int64) * BAND - BAND // 2
-        cuts = ys.searchsorted(band_tops).tolist()
-    for (dx, dy), (start, end) in zip(shifts, pairwise(cuts), strict=True):
-        cells = zip(xs[start:end].tolist(), ys[start:end].tolist(), strict=True)
-        yield {(x + dx, y + dy) for x, y in cells}
-
-
-def _tiles(store: Store, rule: Rule) -> TileSet:
+def tiles_for(store: Store, rule: Rule) -> TileSet:
+    """Return any store as the tiles that a batch takes, if there is the memory to run them."""
     if isinstance(store, TileSet):
         return store
     return tiles_of(store, rule, memory.memory_cap() // _BYTES_PER_TILE)
-
-
-def _small_coordinates(stores: Sequence[Store]) -> Integers | None:
-    """Return x, y, x, y, ... for all the cells, or None if any is far from the origin."""
-    count = 2 * sum(store.population for store in stores)
-    try:
-        coordinates = np.fromiter(chain.from_iterable(chain(*stores)), np.int64, count)
-    except OverflowError:
-        return None
-    is_near = coordinates.min(initial=0) > -ROOM // 4 and coordinates.max(initial=0) < ROOM // 4
-    return coordinates if is_near else None
-
-
-def _tiles_from_coordinates(
-    coordinates: Integers, sizes: Sequence[int], rule: Rule
-) -> list[TileSet]:
-    """Convert x, y, x, y, ... in which the first `sizes[0]` cells are one pattern, and so on."""
-    if rule.bounded:
-        corner = np.array([rule.left, rule.top], np.int64)  # where the engines' tiles must start
-    else:
-        corner = np.full(2, -SIDE // 2, np.int64)  # which puts a small soup inside a single tile
-    # Move the corner by whole tiles, so that no cell is above it or to its left.
-    corner += (coordinates.min(initial=0) - corner) // SIDE * SIDE
-    left, top = corner.tolist()
-
-    band_offsets = np.arange(len(sizes), dtype=np.int64) * BAND
-    xs = coordinates[0::2] - left
-    ys = coordinates[1::2] - top + band_offsets.repeat(sizes)
-    columns, rows, tile_of_cell = group(xs // SIDE, ys // SIDE)
-    squares = np.zeros((len(columns), SIDE), np.uint32)
-    words = tile_of_cell * SIDE + (ys % SIDE).astype(np.intp)
-    bits = np.uint32(1) << (xs % SIDE).astype(np.uint32)
-    np.add.at(squares.reshape(-1), words, bits)
-    shifts = [(0, -offset) for offset in band_offsets.tolist()]
-    return _take_from_bands(TileSet(left, top, columns, rows, squares), shifts)
 
 
 # Bands

@@ -25,20 +25,13 @@ def census(p: PatternLike, *, max_generations: int = 100_000) -> pd.DataFrame:
     """
     limit = generation_count(max_generations, "max_generations")
     outcome = settle(as_pattern(p), limit)
-    if outcome.reason != "limit":
+    if outcome.verdict != "settled":
         state = "was still growing" if outcome.verdict == "growing" else "hadn't settled"
-        raise PatternError(
-            f"This pattern {state}, so it has no census yet: {why_it_stopped(outcome, limit)}."
-        )
-    if outcome.verdict == "growing":
-        raise PatternError(
-            "This pattern doesn't settle, so it has no census: it was still growing at generation "
-            f"{outcome.generation:,}. Use history() to follow its growth."
-        )
-    if outcome.verdict == "unknown":
-        raise PatternError(
-            f"This pattern didn't settle in {outcome.generation:,} generations, so it has no "
-            "census yet. Try a higher max_generations, or follow it with history()."
-        )
+        if outcome.reason != "limit":
+            why = why_it_stopped(outcome, limit)
+        else:
+            advice = "Follow it" if outcome.growth else "Raise max_generations, or follow it"
+            why = f"it was searched for {limit:,} generations. {advice} with history()"
+        raise PatternError(f"This pattern {state}, so it has no census: {why}.")
     rows = [(*found, count) for found, count in count_objects(outcome.parts).items()]
     return data_frame([*Species._fields, "count"], rows)

@@ -214,7 +214,7 @@ def _run_until_repeat(cells: frozenset[Cell], rule: Rule, longest: int) -> Cycle
 
     # Counts are far cheaper than cells, so they choose the longer periods that are worth a try.
     table = Run(start, rule).counts(range(longest + 1))
-    for period in _possible_periods(table, rule):
+    for period in _possible_periods(table[:, POPULATION]):
         shift = _shift_between(cells, _cells_at(run, period), rule)
         if shift is not None:
             return _make_cycle(start, rule, shift, table[:period], {0: start})
@@ -226,17 +226,9 @@ def _cells_at(run: Run, generation: int) -> Store:
     return run.snapshot()
 
 
-def _possible_periods(table: Counts, rule: Rule) -> Iterable[int]:
-    """Yield the periods past `_QUICK` that the populations and the bounding boxes allow."""
-    populations = table[:, POPULATION]
-    like_the_start = populations == populations[0]
-    if not rule.torus:  # A torus's seam changes the bounding box of whatever crosses it.
-        for low, high, has_walls in ((MIN_X, MAX_X, rule.width), (MIN_Y, MAX_Y, rule.height)):
-            sizes = table[:, high] - table[:, low]
-            like_the_start &= sizes == sizes[0]
-            if has_walls:
-                like_the_start &= table[:, low] == table[0, low]
-    for period in np.flatnonzero(like_the_start).tolist():
+def _possible_periods(populations: Counts) -> Iterable[int]:
+    """Yield the periods past `_QUICK` that the populations allow."""
+    for period in np.flatnonzero(populations == populations[0]).tolist():
         if period > _QUICK and (populations[period:] == populations[:-period]).all():
             yield period
 
@@ -316,7 +308,7 @@ def _screen(shapes: list[bytes], rule: Rule, longest: int) -> tuple[list[bytes],
     """Return the shapes whose first populations never come again, and those that explode."""
     acyclic: list[bytes] = []
     exploding: list[bytes] = []
-    patterns = shapes_as_tiles(shapes, rule)
+    patterns = shapes_as_tiles(shapes)
     table = np.array([[pattern.population] for pattern in patterns], np.int64)  # [shape, time]
 
     # After each of two short runs, drop those that have died or would make the rest wait.

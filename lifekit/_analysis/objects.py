@@ -35,7 +35,7 @@ from lifekit._base.progress import no_progress
 from lifekit._base.rule import Rule
 from lifekit._io.catalog import PatternLike, as_pattern
 from lifekit._life.pattern import Pattern, pattern_of, rule_of
-from lifekit._life.storage import Blocks, CellSet, TileSet
+from lifekit._life.storage import CellSet, as_tiles
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -179,12 +179,12 @@ def _clusters(cells: frozenset[Cell], rule: Rule, window: int, reach: int) -> li
         return []
     # Under a rule that explodes, a long trail would be huge, and would tell nothing.
     exploded = 4 * len(cells) + 1_000
-    [clusters] = Batch([_as_tiles(cells)], rule).clusters(window, reach, exploded)
+    [clusters] = _batch_of(cells, rule).clusters(window, reach, exploded)
     return clusters
 
 
-def _as_tiles(cells: frozenset[Cell]) -> TileSet:
-    return TileSet.from_blocks(Blocks.from_cells(cells))
+def _batch_of(cells: frozenset[Cell], rule: Rule) -> Batch:
+    return Batch([as_tiles(CellSet(cells))], rule)
 
 
 def _cycles_among(clusters: list[Cluster], rule: Rule) -> Iterator[Placed]:
@@ -230,7 +230,7 @@ def _objects_if_settled(cells: frozenset[Cell], rule: Rule) -> list[Object] | No
 
 def _population_repeats(cells: frozenset[Cell], rule: Rule) -> bool:
     """Whether the population repeats from the start. Most that don't are soon seen to drift."""
-    batch = Batch([_as_tiles(cells)], rule)
+    batch = _batch_of(cells, rule)
     first = np.append(len(cells), batch.step(LONGEST_PERIOD)[0])
     populations = first
     while True:

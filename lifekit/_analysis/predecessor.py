@@ -19,6 +19,7 @@ from __future__ import annotations
 
 import time
 
+from lifekit._analysis.fate.search import settle
 from lifekit._analysis.predecessor_sat import (
     Effort,
     TooLarge,
@@ -26,20 +27,14 @@ from lifekit._analysis.predecessor_sat import (
     most_cells,
     prove_no_ancestor,
 )
-from lifekit._analysis.run import run
 from lifekit._base.errors import LimitError, digits
 from lifekit._base.numbers import as_seconds, at_least
 from lifekit._base.progress import Progress
 from lifekit._io.catalog import PatternLike, as_pattern
-from lifekit._life.engines.repeats import shift_between
-from lifekit._life.pattern import Pattern, rule_of, store_of
+from lifekit._life.pattern import Pattern, rule_of
 
 # The solver's budget in the first round, about half a second on a word. It doubles with each round.
 _FIRST_CONFLICTS = 4_000
-
-# How long the target is watched for a repeat. This is enough for the usual oscillators and
-# spaceships, and costs less than the easiest search.
-_LONGEST_PERIOD = 64
 
 
 def predecessor(p: PatternLike, generations: int = 1, *, max_seconds: float = 60) -> Pattern | None:
@@ -61,30 +56,20 @@ def predecessor(p: PatternLike, generations: int = 1, *, max_seconds: float = 60
         return target
     if target.population > most_cells(rule_of(target)):
         raise _too_large(target)
-    ancestor = _earlier_phase(target, generations)
-    if ancestor is None:
-        with Progress(generations) as progress:
-            ancestor = _Search(target, generations, seconds, progress).run()
-    if ancestor is not None:
-        _verify(ancestor, generations, target)
-    return ancestor
-
-
-def _verify(ancestor: Pattern, generations: int, target: Pattern) -> None:
-    if ancestor.evolve(generations) != target:
+    with Progress(generations) as progress:
+        search = _Search(target, generations, seconds, progress)  # Its clock starts now.
+        ancestor = _earlier_phase(target, generations) or search.run()
+    if ancestor is not None and ancestor.evolve(generations) != target:
         raise RuntimeError("The ancestor that was found is wrong. This is a bug in lifekit.")
+    return ancestor
 
 
 def _earlier_phase(target: Pattern, generations: int) -> Pattern | None:
     """Return an earlier phase of a pattern that repeats from the start, or None for any other."""
-    periods = range(1, _LONGEST_PERIOD + 1)
-    for period, later in zip(periods, run(target, periods), strict=True):
-        shift = shift_between(store_of(target), store_of(later), rule_of(target))
-        if shift is not None:
-            dx, dy = shift
-            laps, phase = divmod(-generations, period)  # The laps are negative.
-            return target.evolve(phase).shift(laps * dx, laps * dy)
-    return None
+    ash = settle(target, limit=0).ash
+    if ash is None or len(ash.velocity_groups) > 1:  # Backward, those might run into each other.
+        return None
+    return Pattern(ash.cells(-generations), rule=target.rule)
 
 
 def _too_large(target: Pattern) -> LimitError:

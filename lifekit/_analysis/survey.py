@@ -5,17 +5,15 @@ The patterns are dealt into *tasks*, and each task is searched as a whole, here 
 
 from __future__ import annotations
 
-import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from contextlib import contextmanager
 from dataclasses import fields
 from itertools import count, repeat
 from numbers import Number
 from typing import TYPE_CHECKING, Any
 
 from lifekit._analysis.batch import MAX_BATCH
-from lifekit._analysis.fate.search import SMALL, Report, Start, settle_each, starts_of
+from lifekit._analysis.fate.search import SMALL, Report, Start, settle_each, start_of
 from lifekit._analysis.fate.verdict import Fate, fate_of
 from lifekit._analysis.splitting import count_objects
 from lifekit._base.errors import PatternError, quoted
@@ -30,7 +28,7 @@ if TYPE_CHECKING:
 Rows = list[tuple[Fate, Counter[str]]]
 
 _FIELDS = [field.name for field in fields(Fate)]
-_FEW_PATTERNS = 64  # that are held at a time, before they are made compact
+_SMALLEST_TASK = 64  # patterns
 _TASK_CELLS = 250_000
 # Small patterns on the infinite grid run together, so large tasks of them are the quickest. The
 # cells of any other pattern count this many times over, which spreads those among the workers.
@@ -102,7 +100,7 @@ def _rows_from_workers(
         parallel = joblib.Parallel(n_jobs=jobs, batch_size=1)
     # The tasks start small and grow, so that a short survey too has work for every worker.
     workers = joblib.effective_n_jobs(jobs)
-    sizes = (min(_FEW_PATTERNS * (1 + n // workers), MAX_BATCH) for n in count())
+    sizes = (min(_SMALLEST_TASK * (1 + n // workers), MAX_BATCH) for n in count())
     calls = (joblib.delayed(_run_task)(task, limit) for task in _tasks(patterns, sizes))
     rows: Rows = []
     for found in parallel(calls):
@@ -112,26 +110,22 @@ def _rows_from_workers(
 
 
 def _tasks(patterns: Iterable[PatternLike], sizes: Iterator[int]) -> Iterator[list[Start]]:
-    """Patterns are made compact a few at a time, so that few of a generator's are ever held."""
+    """Each pattern is made compact as it comes, so that a generator's are never all held."""
     task: list[Start] = []
-    held: list[Pattern] = []
     cells = 0
     size = next(sizes)
     for item in patterns:
         p = _as_one_pattern(item)
-        held.append(p)
+        task.append(start_of(p))
         runs_alone = p.population > SMALL or rule_of(p).bounded
         cells += p.population * (_WEIGHT_ALONE if runs_alone else 1)
-        if len(held) == _FEW_PATTERNS or cells >= _TASK_CELLS:
-            task += starts_of(held)
-            held = []
         if len(task) >= size or cells >= _TASK_CELLS:
             yield task
             task = []
             cells = 0
             size = next(sizes)
-    if task or held:
-        yield task + starts_of(held)
+    if task:
+        yield task
 
 
 def _as_one_pattern(item: Any) -> Pattern:
@@ -151,21 +145,9 @@ def _not_many(given: str) -> PatternError:
 
 def _run_task(task: list[Start], limit: int, report_done: Report = lambda done: None) -> Rows:
     rows: Rows = []
-    with no_progress(), _no_garbage_collection():
+    with no_progress():
         for outcome in settle_each(task, limit, report_done):
             counts = count_objects(outcome.parts)
             names = Counter({species.name: n for species, n in counts.items()})
             rows.append((fate_of(outcome, limit), names))
     return rows
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """A task makes many small objects and no garbage. Looking for some takes a tenth longer."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

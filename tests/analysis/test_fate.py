@@ -231,13 +231,11 @@ def generations_run(monkeypatch):
     return counts
 
 
-def test_only_lasting_chaos_is_told_that_a_longer_search_will_not_help():
+def test_chaos_on_a_finite_grid_is_told_that_it_may_take_very_long():
     chaos = soup(64, seed=1, rule="B2/S:T64,64")
-    assert "unlikely to help" in str(fate(chaos, max_generations=10_000))
-    with pytest.raises(PatternError, match="unlikely to help"):
-        census(chaos, max_generations=10_000)
-    dying_down = soup(64, seed=1, rule="Life:T64,64")
-    assert "Try a higher max_generations" in str(fate(dying_down, max_generations=100))
+    assert "astronomically long" in str(fate(chaos, max_generations=1000))
+    with pytest.raises(PatternError, match="astronomically long"):
+        census(chaos, max_generations=1000)
 
 
 @pytest.mark.parametrize(

@@ -17,12 +17,11 @@ The constants here decide only how soon an answer comes, and when to give up.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lifekit._analysis.batch import ROOM, Batch, advance_each, each_as_tiles, fits_a_band
+from lifekit._analysis.batch import ROOM, Batch, advance_each, fits_a_band, tiles_for
 from lifekit._analysis.cycles import Placed
 from lifekit._analysis.fate import trends
 from lifekit._analysis.fate.onset import Checkpoint, Onset, find_onsets
@@ -50,15 +49,13 @@ _MAX_POPULATIONS = 2**20  # that are remembered
 
 # Windows. The first holds two periods of a glider, and so of nearly all ash.
 _FIRST_WINDOW = 8
-_ALWAYS_ALLOWED_WINDOW = 64
-_WINDOW_WORK = 2_000_000  # cells × generations
-
-_SOON = 64  # generations, within which a meeting isn't distant even for a very short search
+_WINDOW_DIVISOR = 32  # A window is at most this small a part of the time so far, or else `_SOON`.
+_SOON = 64  # generations that even the shortest search looks ahead
 
 # The costlier checks are made only at milestones, which come each time the generation doubles.
 _FIRST_MILESTONE = 256
-# From here on, each milestone brings a proof attempt whatever the population does, since
-# oscillators of several periods can keep it from repeating for ages.
+# From here on, each milestone brings a proof attempt whatever the population does. Oscillators of
+# several periods can keep it from repeating until a large pattern has passed the limit on work.
 _FIRST_FORCED_ATTEMPT = 4096
 
 # The limits on work, in tile steps for each of `max_generations`. Most rules make a soup explode,
@@ -80,13 +77,8 @@ class _Size(NamedTuple):
 _GROWN = _Size(times_start=10, cells=5_000)  # enough to be called "growing", if it still rises
 _LARGE = _Size(times_start=20, cells=50_000)
 
-# To tell users that a longer search is unlikely to help, it must have been long, and on a grid
-# with far too many states to run through.
-_LONG_SEARCH = 10_000  # generations
-_LARGE_GRID = 100  # cells
-
 Report = Callable[[int], None]
-Reason = Literal["limit", "size", "distant meeting", "distant change", "lasting chaos"]
+Reason = Literal["limit", "size", "distant meeting", "distant change", "finite grid"]
 
 
 class Start(NamedTuple):
@@ -112,14 +104,17 @@ class Outcome(NamedTuple):
         return self.ash.parts if self.ash else []
 
 
+def start_of(p: Pattern) -> Start:
+    return Start(tiles_for(store_of(p), rule_of(p)), rule_of(p))
+
+
 # One pattern
 
 
 def settle(p: Pattern, limit: int, budget: int | None = None) -> Outcome:
     """Search for a pattern's fate for up to `limit` generations. `budget` is as for a `Run`."""
-    [start] = starts_of([p])
     with Progress(limit) as progress:
-        return _settle_alone(start, limit, progress.reach, budget)
+        return _settle_alone(start_of(p), limit, progress.reach, budget)
 
 
 def _settle_alone(start: Start, limit: int, report: Report, budget: int | None = None) -> Outcome:
@@ -163,7 +158,7 @@ def _examine(searches: "list[Search]") -> None:
 
     for search in searches:
         if search.outcome is None and search.generation >= search.limit:
-            search.give_up("lasting chaos" if search.is_lasting_chaos() else "limit")
+            search.give_up("finite grid" if search.is_on_finite_grid else "limit")
 
 
 def _final_outcomes(searches: "list[Search]") -> list[Outcome]:
@@ -190,6 +185,7 @@ class Search:
         self.pattern, self.rule = start
         self._start = start.pattern
         self.limit = limit
+        self.is_on_finite_grid = bool(self.rule.width and self.rule.height)
         self.generation = 0
         self.populations: trends.Populations = np.array([self.pattern.population], np.int64)
         self.checkpoints = [Checkpoint(0, self.pattern)]
@@ -267,11 +263,10 @@ class Search:
         """Return the window of each proof attempt that is worth making now, if any is."""
         period = trends.period_of(self.populations)
         is_last = self.generation >= self.limit
-        if period is None:
-            is_forced = is_last or (self._at_milestone and self.generation >= _FIRST_FORCED_ATTEMPT)
-            if not is_forced or self._has_passed(_GROWN):
-                return []
-        longest = self._longest_window()
+        is_forced = is_last or (self._at_milestone and self.generation >= _FIRST_FORCED_ATTEMPT)
+        if period is None and (not is_forced or self._has_passed(_GROWN)):
+            return []
+        longest = max(self.generation // _WINDOW_DIVISOR, _SOON)
         windows = [min(self._window, longest)]
         if is_last:
             windows.append(longest)
@@ -279,11 +274,6 @@ class Search:
         # many come back mirrored at half time. A wrong guess only costs another attempt.
         shortest = 2 * period if period else 0
         return sorted({max(window, shortest) for window in windows})
-
-    def _longest_window(self) -> int:
-        """A window costs its length times the population, so only small patterns get long ones."""
-        affordable = max(_WINDOW_WORK // self.pattern.population, self.generation // 32)
-        return max(min(affordable, self.generation // 2), _ALWAYS_ALLOWED_WINDOW)
 
     def finish_attempt(self, ash: Ash | None) -> None:
         """Take the last step of a proof attempt, if the first two found ash."""
@@ -293,8 +283,6 @@ class Search:
         time_to_meeting = ash.first_meeting()
         # A meeting is distant if a whole search, begun now, would not get there.
         if time_to_meeting <= max(self.limit, _SOON):
-            if self.rule.bounded and time_to_meeting <= self._longest_window():
-                self._window *= 2  # A longer window may see a spaceship bounce and come back.
             return  # Run on, and see what comes of the meeting.
         if not ash.no_meeting_within_groups(self.limit):
             return
@@ -315,12 +303,6 @@ class Search:
             return False
         is_explosion = self._has_outgrown_home and trends.is_rising(self.populations)
         return work > (_EXPLOSION_WORK if is_explosion else _SWELLING_WORK) * self.limit
-
-    def is_lasting_chaos(self) -> bool:
-        """Whether a bounded grid has churned for long, with no sign of dying down."""
-        if self.generation < _LONG_SEARCH or self.rule.width * self.rule.height < _LARGE_GRID:
-            return False
-        return trends.period_of(self.populations) is None and trends.is_churning(self.populations)
 
     def give_up(self, reason: Reason) -> None:
         """Growth with no law counts only once nothing that was there at the start can end it."""
@@ -346,7 +328,7 @@ class Search:
         """Whether the population has lately passed a size, on a grid where it has room to grow."""
         recent_peak = self.populations[len(self.populations) // 2 :].max()
         threshold = max(size.times_start * self._start.population, size.cells)
-        return not (self.rule.width and self.rule.height) and recent_peak > threshold
+        return not self.is_on_finite_grid and recent_peak > threshold
 
 
 def higher_limit(limit: int) -> int:
@@ -355,14 +337,6 @@ def higher_limit(limit: int) -> int:
 
 
 # Many patterns
-
-
-def starts_of(patterns: Sequence[Pattern]) -> list[Start]:
-    starts = []
-    for rule, alike in groupby(patterns, rule_of):
-        stores = [store_of(p) for p in alike]
-        starts += [Start(pattern, rule) for pattern in each_as_tiles(stores, rule)]
-    return starts
 
 
 def settle_each(starts: Sequence[Start], limit: int, report_done: Report) -> list[Outcome]:

@@ -38,13 +38,6 @@ def is_swelling(populations: Populations) -> bool:
     return bool(populations[half:].max() > 1.5 * populations[:half].max(initial=0))
 
 
-def is_churning(populations: Populations) -> bool:
-    """Whether the population changed as much in every eighth of the time, after the first two."""
-    eighths = np.array_split(np.abs(np.diff(populations)), 8)
-    changes = [eighth.mean() for eighth in eighths[2:]]
-    return bool(min(changes) > 0.85 * max(changes))
-
-
 def have_like_ranges(earlier: Populations, later: Populations) -> bool:
     """Whether the lowest and the highest population each moved by under a third of the range."""
     allowed = (earlier.max() - earlier.min()) / 3

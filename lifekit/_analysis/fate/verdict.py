@@ -150,11 +150,10 @@ def why_it_stopped(outcome: Outcome, limit: int) -> str:
             f"nothing collides before generation {generation}, when a spaceship may meet a wall "
             f"or another object. {go_on}"
         )
-    if outcome.reason == "lasting chaos":
+    if outcome.reason == "finite grid":
         return (
-            f"it was still churning at generation {generation}, with no sign of dying down. On "
-            "this grid it must repeat in the end, but that can take astronomically long, so a "
-            "longer search is unlikely to help"
+            f"it hadn't settled by generation {generation}. On this grid it must repeat in the "
+            "end, though chaos can take astronomically long. Try a higher max_generations"
         )
     return (
         f"the search stopped for size at generation {generation}, with "
