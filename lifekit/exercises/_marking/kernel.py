@@ -30,7 +30,7 @@ class Kernel:
         request = self._client.execute(code, allow_stdin=False, stop_on_error=False)
         while time.monotonic() < deadline and self._manager.is_alive():
             with suppress(Empty):
-                reply = self._client.shell_channel.get_msg(timeout=0.1)
+                reply = self._client.get_shell_msg(timeout=0.1)
                 if reply["parent_header"].get("msg_id") == request:
                     content = reply["content"]
                     failed = content["status"] != "ok"
