@@ -5,8 +5,8 @@ the pattern equals its ash, with each cycle run backward to that time.
 
 The populations give a first guess: the generation after the last one at which the ash would have
 had another population. That is usually right, and otherwise a little early. Each guess is tested by
-running the pattern there from a checkpoint, and comparing the cells. After a wrong guess, the
-search goes on by halves.
+running the pattern there from a checkpoint, and comparing the cells. After a wrong guess, the next
+ones go on in doubling steps, and once one is right, by halves.
 """
 
 from collections import Counter
@@ -46,6 +46,7 @@ class Onset:
         first_recorded = proved_at + 1 - len(populations)
         self._earliest = first_recorded + int(mismatches[-1]) + 1 if len(mismatches) else 0
         self.guess = self._earliest
+        self._stride = 1
         self.checkpoint = next(c for c in reversed(checkpoints) if c.generation <= self.guess)
 
     @property
@@ -60,7 +61,9 @@ class Onset:
         else:
             self._earliest = self.guess + 1
             self.checkpoint = Checkpoint(self.guess, pattern)
-        self.guess = (self._earliest + self.generation) // 2
+        middle = (self._earliest + self.generation) // 2
+        self.guess = min(self._earliest + self._stride - 1, middle)
+        self._stride *= 2
 
 
 def find_onsets(onsets: Sequence[Onset], rule: Rule) -> None:
