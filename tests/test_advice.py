@@ -14,7 +14,13 @@ from tests.tools import ROOT
 _ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _FUNCTIONS = "|".join([*lifekit.__all__, "on_array", "on_lists", "check_step", "compare"])
 # A call of ours that has arguments, and whatever is asked of its result.
-CALL = re.compile(rf"\b(?:{_FUNCTIONS})(?:\.\w+)?(?!\(\)){_ARGUMENTS}(?:\.\w+(?:{_ARGUMENTS})?)*")
+CALL = re.compile(
+    rf"(?<![\w.])(?:lk\.)?(?:{_FUNCTIONS})(?:\.\w+)?(?!\(\)){_ARGUMENTS}(?:\.\w+(?:{_ARGUMENTS})?)*"
+)
+
+
+# These look like calls with the variables below, but speak of a method, and of a dict of patterns.
+OF_SOMETHING_ELSE = {"load(cells)", "gallery(explorer.pattern)"}
 
 
 def messages(node):
@@ -35,7 +41,7 @@ def recommended():
     for page in [ROOT / "README.md", ROOT / "course/playground.md", *ROOT.glob("docs/*.md")]:
         prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
         texts += re.findall(r"`([^`]*)`", prose)
-    return sorted({call for text in texts for call in CALL.findall(text) if 'UNKNOWN"' not in call})
+    return sorted({call for text in texts for call in CALL.findall(text)} - OF_SOMETHING_ELSE)
 
 
 def users_names():

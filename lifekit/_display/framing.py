@@ -262,9 +262,8 @@ def side_by_side(runs: Sequence[Sequence[Box | None]], view: View) -> list[list[
     if view == "fit":
         shared = views([around_all(now) for now in zip(*runs, strict=True)], view)
         widest = max(side(box) for boxes in own for box in boxes)
-        if (
-            2 * max(map(side, shared)) <= 3 * widest
-        ):  # Sharing makes them at most half again as wide.
+        # Sharing may make the views half again as wide, at most.
+        if 2 * max(map(side, shared)) <= 3 * widest:
             return [shared] * len(runs)
     largest = [max((shaped(box, width, height) for box in now), key=side) for now in moments]
     return [

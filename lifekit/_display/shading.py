@@ -11,7 +11,7 @@ cells, not on the pixels, so they are exact in any view, however it moves.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -186,14 +186,6 @@ class StateColoring(NamedTuple):
 
 
 AnyColoring = Coloring | StateColoring
-
-
-def colored(run: Iterable[Store], color: str | None) -> Iterator[Coloring]:
-    """Yield the coloring of each of the frames that are shown."""
-    coloring = None
-    for cells in run:
-        coloring = Coloring(color, cells) if coloring is None else coloring.then(cells)
-        yield coloring
 
 
 def _density(cells: Store, box: Box, zoom: int) -> NDArray[Any]:

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import ListedColormap
@@ -18,6 +17,8 @@ from lifekit._display.plots import style
 from lifekit._display.plots.ruler import Ruler
 from lifekit._display.plots.scheme import ColorScheme
 from lifekit._life.pattern import Pattern
+
+PART_OF_BOARD = "_board"  # the label of lines and digits, which the next board on the axes replaces
 
 _SCREEN_DPI = 100
 _VECTOR_DPI = 400  # at least, in PDF and SVG
@@ -44,7 +45,6 @@ class Board:
         self.theme = theme or style.theme(ax.get_facecolor())
         self.across = Ruler(box.x, box.x + box.width)
         self.down = Ruler(box.y, box.y + box.height)
-        self._lines: list[Artist] = []
 
         left, right, bottom, top = self.edges(box)
         ax.set(xlim=(left, right), ylim=(bottom, top))
@@ -54,8 +54,8 @@ class Board:
         ax.spines[:].set_color(style.setting("axes.edgecolor", self.theme.tens))
         if int(inches * ax.figure.dpi) >= raster.GRID_PIXELS * box.width:
             look: Any = {"color": self.theme.grid, "linewidth": 0.7, "zorder": 0.5, "snap": True}
-            self._lines.append(ax.vlines(left + np.arange(1, box.width), top, bottom, **look))
-            self._lines.append(ax.hlines(top + np.arange(1, box.height), left, right, **look))
+            ax.vlines(left + np.arange(1, box.width), top, bottom, label=PART_OF_BOARD, **look)
+            ax.hlines(top + np.arange(1, box.height), left, right, label=PART_OF_BOARD, **look)
         if rule.bounded:
             self._draw_edge(rule)
 
@@ -72,12 +72,7 @@ class Board:
     def _add_rectangle(self, box: Box, **look: Any) -> None:
         left, right, bottom, top = self.edges(box)
         rectangle = Rectangle((left, top), right - left, bottom - top, **look)
-        self._lines.append(self.ax.add_patch(rectangle))
-
-    def hide_lines(self) -> None:
-        """Make way for another board on the same axes."""
-        for line in self._lines:
-            line.set_visible(False)
+        self.ax.add_patch(rectangle).set_label(PART_OF_BOARD)
 
     def edges(self, box: Box) -> tuple[float, float, float, float]:
         """Return the left, right, bottom and top of a box on the axes."""

@@ -9,7 +9,7 @@ from lifekit._base.errors import LimitError, digits
 from lifekit._display import captions, colors, framing, raster
 from lifekit._display.neighbors import neighbor_counts
 from lifekit._display.plots import style
-from lifekit._display.plots.board import Cells
+from lifekit._display.plots.board import PART_OF_BOARD, Cells
 from lifekit._life.pattern import Pattern, rule_of
 
 _SMALLEST_CELL = 12  # points across a cell whose digit is still legible
@@ -72,5 +72,5 @@ def write_counts(cells: Cells) -> None:
         x = board.across.place(on_grid.x + column)
         y = board.down.place(on_grid.y + row, _DROP)
         digit = Digit(x, y, str(count), color=color, ha="center", va="center", usetex=False)
-        digit.set(fontweight="bold" if alive[place] else "normal", in_layout=False)
-        board.ax.add_artist(digit)
+        digit.set(fontweight="bold" if alive[place] else "normal", label=PART_OF_BOARD)
+        board.ax.add_artist(digit).set_in_layout(False)

@@ -25,7 +25,6 @@ from lifekit._display.plots.tables import Group, Tables
 
 _NARROWEST_PANEL = 2.2  # inches
 _LOWEST_WITH_PEAK = 1.5  # In a lower panel, the peak's label would run into the title.
-_LEGEND_SPACING = {"handlelength": 1.5, "handletextpad": 0.5, "columnspacing": 1}
 _MANY_ROWS = 10**5  # From here on, matplotlib takes too long to find the best place for a legend.
 _UNITS = {
     "population": "live cells",
@@ -105,11 +104,7 @@ def plot_history(
         # The runs have the same colors in every panel, so one legend names them for all.
         names_the_runs = not one_table and panel is panels[0]
         if names_the_runs and own_figure:
-            points = style.size(12, "legend.fontsize", each)
-            widths = style.entry_inches(entries.values(), points, sum(_LEGEND_SPACING.values()))
-            _, across = style.legend_shape(widths, each.figure.figure.get_figwidth())
-            place = {"loc": "outside lower center", "ncols": across}
-            style.legend(each.figure, entries, **place, **_LEGEND_SPACING)
+            style.legend(each.figure, entries, 12)
         elif names_the_runs or len(panel.columns) > 1:
             style.legend(each, entries, 12 if own_figure else 10, loc=legend_place)
     if own_figure and axes[0].get_gridspec().ncols == 1:  # They can share the generations.

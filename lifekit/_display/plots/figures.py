@@ -43,7 +43,7 @@ def inches(ax: Axes) -> tuple[float, float]:
 
 def shown_once(figure: Figure) -> Figure:
     """Prepare a figure, which may be the user's own, to be displayed."""
-    if in_notebook() and (shell := ipython_shell()):
+    if (shell := ipython_shell()) and in_notebook():
         vars(figure)["_ipython_display_"] = _DisplayOnce(figure)
         # With ipympl, IPython has a function for every Figure, and wouldn't look for that method.
         formatter = shell.display_formatter.ipython_display_formatter

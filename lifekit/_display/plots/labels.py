@@ -7,6 +7,7 @@ have to, it is left out, and a note counts it.
 
 The layout is in pixels, so it is done when the picture is drawn, and again if its size or its view
 changes. A rectangle is [lower left corner, upper right corner], and a line is [start, end].
+A leader counts as a row of small rectangles, so one test of overlap serves for everything.
 """
 
 from collections import Counter
@@ -125,33 +126,32 @@ class _Space:
         self._frame = frame
         self._distances = distances
         self._taken = np.array(objects).reshape(-1, 2, 2)
-        self._leaders = np.empty((0, 2, 2))
+        self._shares = np.linspace(0, 1, int(distances[-1] / distances[0]))[:, None]
 
     def claim(self, target: Floats, size: Floats) -> tuple[Floats, Floats] | None:
         """Take a free rectangle of that size near the target. Return it and its leader."""
         nearest, next_nearest, *_, farthest = self._distances
         surroundings = _grown(target, farthest + size)
         nearby = self._taken[_overlap(surroundings[None], self._taken)[0]]
+        others = nearby[(nearby != target).any(axis=(1, 2))]
         places, leaders, lengths = self._candidates(target, size)
 
         free = (places[:, 0] >= self._frame[0]).all(axis=1)
         free &= (places[:, 1] <= self._frame[1]).all(axis=1)
         free &= ~_overlap(places, nearby).any(axis=1)
-        free &= ~_pierced(self._leaders, places).any(axis=0)
         if not free.any():
             return None
         places, leaders, lengths = places[free], leaders[free], lengths[free]
 
         # A short leader is best, but one that crosses something is worse than the longest.
-        crossings = _pierced(leaders, nearby).sum(axis=1)
-        crossings += _crossed(leaders, self._leaders).sum(axis=1)
-        # A name that is as close to another object as to its own could be either's.
-        others = nearby[(nearby != target).any(axis=(1, 2))]
-        rivals = _overlap(_grown(places, 2 * nearest), others).sum(axis=1)
-        best = np.argmin(lengths + farthest * crossings + next_nearest * rivals)
+        steps = leaders[:, :1] + self._shares * (leaders[:, 1:] - leaders[:, :1])
+        dots = _grown(steps[:, :, None], nearest / 4)
+        crosses = np.array([_overlap(each, others).any() for each in dots])
+        # A name that is as close to something else as to its own object could be either's.
+        has_rival = _overlap(_grown(places, 2 * nearest), others).any(axis=1)
+        best = np.argmin(lengths + farthest * crosses + next_nearest * has_rival)
 
-        self._taken = np.append(self._taken, [places[best]], axis=0)
-        self._leaders = np.append(self._leaders, [leaders[best]], axis=0)
+        self._taken = np.concatenate([self._taken, places[best, None], dots[best]])
         return places[best], leaders[best]
 
     def _candidates(self, target: Floats, size: Floats) -> tuple[Floats, Floats, Floats]:
@@ -180,24 +180,3 @@ def _outline(rectangle: Floats) -> Floats:
 def _overlap(a: Floats, b: Floats) -> Any:
     """Return whether each rectangle of `a` overlaps each of `b`."""
     return ((a[:, None, 0] < b[:, 1]) & (b[:, 0] < a[:, None, 1])).all(axis=2)
-
-
-def _crossed(a: Floats, b: Floats) -> Any:
-    """Return whether each line of `a` crosses each of `b`."""
-    return _separates(a, b) & _separates(b, a).T
-
-
-def _separates(lines: Floats, others: Floats) -> Any:
-    """Return whether each line, if it were endless, would part the two ends of each other one."""
-    along = (lines[:, 1] - lines[:, 0])[:, None, None]
-    to_ends = others - lines[:, None, None, 0]
-    # The sign of a cross product tells on which side of a line a point lies.
-    sides = along[..., 0] * to_ends[..., 1] - along[..., 1] * to_ends[..., 0]
-    return sides.prod(axis=2) < -1e-6
-
-
-def _pierced(lines: Floats, rectangles: Floats) -> Any:
-    """Return whether each line runs through each rectangle, and so crosses a diagonal."""
-    rising = rectangles  # Read as a line, a rectangle is its own diagonal.
-    falling = np.stack([rectangles[:, :, 0], rectangles[:, ::-1, 1]], axis=2)
-    return _crossed(lines, rising) | _crossed(lines, falling)

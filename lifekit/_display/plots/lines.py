@@ -114,15 +114,11 @@ def ensemble(
     return [median, band]
 
 
-def _percentiles(table: Numbers, percents: list[int]) -> list[Numbers]:
+def _percentiles(table: Numbers, percents: list[int]) -> Numbers:
     """Like `np.nanpercentile` down each column, which takes a Python call for every one."""
     table = np.sort(table, axis=0)  # This puts each column's NaNs last.
-    columns = np.arange(table.shape[1])
-    last = np.maximum(np.count_nonzero(~np.isnan(table), axis=0) - 1, 0)
-    result = []
-    for percent in percents:
-        row, rest = np.divmod(last * percent, 100)
-        below = table[row, columns]
-        above = table[np.minimum(row + 1, last), columns]
-        result.append(below + (above - below) * rest / 100)
+    runs = np.count_nonzero(~np.isnan(table), axis=0)
+    result = np.full((len(percents), len(runs)), np.nan)
+    for count in np.unique(runs[runs > 0]):
+        result[:, runs == count] = np.percentile(table[:count, runs == count], percents, axis=0)
     return result

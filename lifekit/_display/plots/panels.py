@@ -245,16 +245,16 @@ def _draw(
     font = _font(slot)
     heights = [max(_inches(panel.view, slot)[1] for panel in row) for row in rows]
     widest = max(_inches(panel.view, slot)[0] for panel in panels)
-    ours = max(columns * max(widest + _GAP, min(slot, 1.6)), 5 if scheme.has_legend else 0)
+    ours = max(columns * max(widest + _GAP, min(slot, 1.6)), 5 if scheme.labels else 0)
     figure_width, _ = style.setting("figure.figsize", (ours, None))
 
-    entries = scheme.entry_inches(style.size(_LEGEND_POINTS, "legend.fontsize"))
-    legend_rows, legend_columns = style.legend_shape(entries, figure_width)
+    points = style.size(_LEGEND_POINTS, "legend.fontsize")
+    legend_rows, _ = style.legend_shape(scheme.labels, points, figure_width)
     words = 0.35 * (legend_rows + bool(heading)) + sum(_words_height(row, font) for row in rows)
     figure = figures.new_figure(figure_width, sum(heights) + words)
     if heading:
         style.write(figure.suptitle(""), heading, 14, weight="bold")
-    scheme.add_legend(figure, _LEGEND_POINTS, legend_columns, loc="outside lower center")
+    scheme.add_legend(figure, _LEGEND_POINTS)
     grid = figure.add_gridspec(len(rows), columns, height_ratios=heights)
     colorings = scheme.colorings(panel.frame.states for panel in panels)
     for index, (panel, coloring) in enumerate(zip(panels, colorings, strict=True)):

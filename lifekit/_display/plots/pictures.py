@@ -10,8 +10,8 @@ from lifekit._base.box import Box, padded, union
 from lifekit._base.errors import PatternError, quoted
 from lifekit._display import captions, framing, shading
 from lifekit._display.plots import figures, style
-from lifekit._display.plots.board import Board, Cells, inches_for
-from lifekit._display.plots.counts import Digit, check_legible, write_counts
+from lifekit._display.plots.board import PART_OF_BOARD, Board, Cells, inches_for
+from lifekit._display.plots.counts import check_legible, write_counts
 from lifekit._display.plots.frames import FrameLike, as_frame
 from lifekit._display.plots.labels import FEW_OBJECTS, Labels
 from lifekit._display.plots.scheme import ColorScheme
@@ -83,7 +83,7 @@ def show(
         Labels(board, objects)
     if counts:
         write_counts(cells)
-    scheme.add_legend(ax, _LEGEND_POINTS, 1, loc="upper left", bbox_to_anchor=(1, 1), borderpad=0)
+    scheme.add_legend(ax, _LEGEND_POINTS, loc="upper left", bbox_to_anchor=(1, 1), borderpad=0)
     _mark_axes(board, width, height)
     _add_title(ax, pattern, overlaid)
     figures.shown_once(ax.figure.figure)
@@ -119,12 +119,11 @@ def _title_lines(p: Pattern) -> list[str]:
 
 def _new_axes(p: Pattern, scheme: ColorScheme, width: float, height: float) -> Axes:
     """Return axes with so many inches for the cells, and room for the words around them."""
-    letter = style.size(13, "axes.titlesize") / 113  # inches across, on average
-    title = 1 + letter * max(map(captions.text_width, _title_lines(p)))
+    points = style.size(13, "axes.titlesize")
+    title = 1 + style.LETTER * max(map(captions.text_width, _title_lines(p))) * points / 72
     points = style.size(_LEGEND_POINTS, "legend.fontsize")
-    entries = scheme.entry_inches(points)
-    legend_width = max(entries, default=0)
-    legend_height = len(entries) * 1.6 * points / 72
+    legend_width = max((style.entry_inches(words, points) for words in scheme.labels), default=0)
+    legend_height = len(scheme.labels) * 1.6 * points / 72
     ours = (
         max(max(width + style.size(1.1), title) + legend_width, style.NARROWEST),
         max(height, legend_height) + style.size(1.2),
@@ -134,12 +133,12 @@ def _new_axes(p: Pattern, scheme: ColorScheme, width: float, height: float) -> A
 
 def _new_board(ax: Axes, view: Box, p: Pattern, inches: float) -> Board:
     """Lay a board on the axes, and move onto it whatever an earlier `show` drew there."""
+    earlier = ax.get_children()
     board = Board(ax, view, rule_of(p), inches)
-    for artist in ax.get_children():
-        if isinstance(artist, Digit):  # It counted the cells of another pattern.
+    for artist in earlier:
+        if artist.get_label() == PART_OF_BOARD:
             artist.remove()
-        elif isinstance(artist, Cells | Labels) and artist.board is not board:
-            artist.board.hide_lines()
+        elif isinstance(artist, Cells | Labels):
             artist.board = board
     return board
 

@@ -14,11 +14,6 @@ from lifekit._display.plots import style
 from lifekit._display.plots.frames import ALIVE, States, check_state_count, check_switch
 from lifekit._life.storage import EMPTY
 
-# The widths of the parts of a legend, as multiples of the size of its font.
-_SWATCH = 0.8
-_AFTER_SWATCH = 0.4
-_BETWEEN_ENTRIES = 1.0
-
 
 class ColorScheme:
     """Patterns are colored as `color=` says, and states each in a color of their own.
@@ -39,9 +34,10 @@ class ColorScheme:
                 "color, give its cells: {cell for cell in grid if grid[cell] == state}."
             )
         self.kinds = _kinds_of(self.states) if self.has_states else shading.kinds(color)
-        self.has_legend = self.has_states or color in shading.OVER_TIME
-        # Where generations are passed over, "just born" means since the frame before.
-        self._heading = ["By frame:"] if sampled and color in shading.OVER_TIME else []
+        has_legend = self.has_states or color in shading.OVER_TIME
+        self.labels = [kind.label for kind in self.kinds if has_legend]  # of the legend
+        if sampled and color in shading.OVER_TIME:  # Then "just born" means since the frame before.
+            self.labels.insert(0, "By frame:")
 
     def check_switches(self, **switches: bool) -> None:
         """Check options that make no sense for states."""
@@ -55,35 +51,23 @@ class ColorScheme:
 
     def colorings(self, frames: Iterable[States]) -> Iterator[shading.AnyColoring]:
         """Yield the coloring of each frame in turn."""
-        if self.has_states:
-            for frame in frames:
+        past = None
+        for frame in frames:
+            if self.has_states:
                 yield shading.StateColoring([frame.get(state, EMPTY) for state in self.states])
-        else:
-            yield from shading.colored((frame.get(ALIVE, EMPTY) for frame in frames), self.color)
+            else:
+                cells = frame.get(ALIVE, EMPTY)
+                past = past.then(cells) if past else shading.Coloring(self.color, cells)
+                yield past
 
-    def add_legend(self, owner: Any, points: float, columns: int, **options: Any) -> None:
+    def add_legend(self, owner: Any, points: float, **options: Any) -> None:
         """Give a figure or axes the legend, if there is one."""
-        if not self.has_legend:
-            return
         dark = style.theme(owner.get_facecolor()).dark
-        entries = {Patch(alpha=0): words for words in self._heading}
-        for kind in self.kinds:
-            entries[Patch(color=kind.ink(dark))] = kind.label
-        style.legend(
-            owner,
-            entries,
-            points,
-            ncols=columns,
-            handlelength=_SWATCH,
-            handletextpad=_AFTER_SWATCH,
-            columnspacing=_BETWEEN_ENTRIES,
-            **options,
-        )
-
-    def entry_inches(self, points: float) -> list[float]:
-        """Return about how wide each entry of the legend is."""
-        labels = self._heading + [kind.label for kind in self.kinds if self.has_legend]
-        return style.entry_inches(labels, points, _SWATCH + _AFTER_SWATCH + _BETWEEN_ENTRIES)
+        swatches = [Patch(color=kind.ink(dark)) for kind in self.kinds]
+        if len(self.labels) > len(swatches):
+            swatches.insert(0, Patch(alpha=0))
+        if self.labels:
+            style.legend(owner, dict(zip(swatches, self.labels, strict=True)), points, **options)
 
 
 def _in_order(states: set[Any]) -> list[Hashable]:

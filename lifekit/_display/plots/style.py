@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -26,6 +26,7 @@ _SETTINGS: Any = mpl.rcParams
 _DEFAULTS: Any = mpl.rcParamsDefault
 _DASHES = ["-", "--", "-.", ":"]
 _SMALL_POINTS = 8
+_LEGEND_SPACING = {"handlelength": 1.4, "handletextpad": 0.4, "columnspacing": 1}  # in font sizes
 _SAFE_IN_TEX = re.compile(r"[A-Za-z0-9 ,.:()-]*")
 
 
@@ -96,22 +97,26 @@ def label(axis: Axis, words: str, points: float, **look: Any) -> Text:
     return write(axis.set_label_text(""), words, points, "axes.labelsize", color=color, **look)
 
 
-def legend(owner: Any, entries: dict[Any, str], points: float = 12, **options: Any) -> None:
-    """Give a figure or axes a legend of `{artist: words}`."""
+def legend(owner: Any, entries: dict[Any, str], points: float, **options: Any) -> None:
+    """Give axes a legend of `{artist: words}`, or a figure one that runs along its bottom."""
     look = {"fontsize": size(points, "legend.fontsize", owner), "frameon": False} | options
-    key = owner.legend(list(entries), ["?"] * len(entries), **look)
+    if not isinstance(owner, Axes):
+        _, columns = legend_shape(entries.values(), look["fontsize"], owner.get_figwidth())
+        look = {"loc": "outside lower center", "ncols": columns} | look
+    key = owner.legend(list(entries), ["?"] * len(entries), **_LEGEND_SPACING, **look)
     # The words are set afterward, since matplotlib drops those that start with an underscore.
     for each, words in zip(key.get_texts(), entries.values(), strict=True):
         write(each, words, points, fontsize=look["fontsize"])
 
 
-def entry_inches(labels: Iterable[str], points: float, margins: float) -> list[float]:
-    """Return about how wide each entry of a legend is. `margins` is in sizes of the font."""
-    return [(margins + LETTER * captions.text_width(each)) * points / 72 for each in labels]
+def entry_inches(words: str, points: float) -> float:
+    """Return about how wide an entry of a legend is."""
+    return (sum(_LEGEND_SPACING.values()) + LETTER * captions.text_width(words)) * points / 72
 
 
-def legend_shape(widths: Sequence[float], inches: float) -> tuple[int, int]:
-    """Return the rows and columns of a legend with such entries, that is at most so wide."""
+def legend_shape(labels: Iterable[str], points: float, inches: float) -> tuple[int, int]:
+    """Return the rows and columns of a legend that is at most so wide."""
+    widths = [entry_inches(words, points) for words in labels]
     if sum(widths) <= inches:
         return min(1, len(widths)), len(widths)
     rows = math.ceil(len(widths) / max(1, inches // max(widths)))

@@ -11,13 +11,13 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from lifekit._analysis.run import run
-from lifekit._base.box import Box, around_all, intersection, padded
+from lifekit._base.box import Box, around_all, intersection, padded, union
 from lifekit._base.errors import LimitError, PatternError, quoted
 from lifekit._base.numbers import at_least
 from lifekit._base.rule import Rule
 from lifekit._display import captions, colors, framing
 from lifekit._display.plots import frames, style
-from lifekit._display.plots.board import Board, Cells
+from lifekit._display.plots.board import Board, Cells, inches_for
 from lifekit._display.plots.counts import write_counts
 from lifekit._display.plots.frames import Collection
 from lifekit._display.plots.scheme import ColorScheme
@@ -28,10 +28,10 @@ _MOST_GENERATIONS = 11  # With more, the grids of a page are too small for a gli
 
 # These lengths are in inches.
 _WIDTH, _HEIGHT = 8.27, 11  # A4's width and Letter's height, so that a page fits both
-_MARGIN = 0.45  # With the gap, this keeps the ink from where a printer can't reach.
+_MARGIN = 0.6  # that any printer can leave
 _HEADING = 1.5  # from the top of the page to the first grid's title
 _TITLE = 0.45  # above each grid
-_GAP = 0.3  # between grids
+_GAP = 0.3  # between the grids of a row
 _SMALLEST_CELL = 0.25  # that a pencil can write in
 _LARGEST_CELL = 0.5
 
@@ -73,53 +73,39 @@ def worksheet(patterns: Collection, path: str | os.PathLike[str], *, generations
 
 
 def _solved(p: Pattern, generations: int) -> tuple[list[Pattern], Box]:
-    """Return each generation, and a view with all their cells and those cells' neighbors."""
+    """Return each generation, and a view with all that is born and all that must be counted."""
     assert p.bbox
-    _check_fit(p, p.bbox, generations)  # A huge pattern isn't worth running.
+    view, rule = p.bbox, rule_of(p)
+    _layout(p, view, generations)  # A pattern that is too large isn't worth running.
     solution = list(run(p, generations))
-    view = _view(solution)
-    _check_fit(p, view, generations)
+    counted = (padded(each.bbox, 1) for each in solution[:-1] if each.bbox)
+    needed = around_all([solution[-1].bbox, *counted])
+    assert needed
+    # The margin is the same on every side, so that it doesn't tell where cells will be born.
+    while union(view, needed) != view:
+        view = padded(view, 1)
+    grid = rule.grid(view)
+    wraps = rule.torus and union(grid, needed) != grid
+    view = grid if wraps else intersection(view, grid) or view
+    _layout(p, view, generations)
     return solution, view
 
 
-def _view(solution: list[Pattern]) -> Box:
-    """The margin is the same on every side, so that it doesn't tell where cells will be born."""
-    start, rule = solution[0].bbox, rule_of(solution[0])
-    assert start
-    needed = around_all([solution[-1].bbox, *(padded(p.bbox, 1) for p in solution[:-1] if p.bbox)])
-    assert needed
-    grid = rule.grid(needed)
-    if rule.torus and intersection(needed, grid) != needed:
-        return grid  # Some neighbors are on the far side.
-    view = start
-    while intersection(view, needed) != needed:
-        view = padded(view, 1)
-    return intersection(view, rule.grid(view)) or view
-
-
-def _slot(grids: int, columns: int) -> tuple[float, float]:
-    """Return the inches for each grid, across and down."""
-    across = (_WIDTH - 2 * _MARGIN) / columns - _GAP
-    return across, (_HEIGHT - _HEADING - _MARGIN - _GAP) / math.ceil(grids / columns) - _TITLE
-
-
-def _layout(view: Box, grids: int) -> tuple[float, int]:
+def _layout(p: Pattern, view: Box, generations: int) -> tuple[float, int]:
     """Return the inches of the largest cell that a page allows, and the columns that give it."""
-    cells = {}
-    for columns in range(grids, 0, -1):
-        across, down = _slot(grids, columns)
-        cells[columns] = min(across / view.width, down / view.height, _LARGEST_CELL)
-    best = max(cells, key=cells.__getitem__)
-    return cells[best], best
+    slots = {}  # the inches for each grid, across and down, by the number of columns
+    for columns in (3, 2, 1):
+        rows = math.ceil((generations + 1) / columns)
+        across = (_WIDTH - 2 * _MARGIN + _GAP) / columns - _GAP
+        slots[columns] = across, (_HEIGHT - _HEADING - _MARGIN) / rows - _TITLE
+    if framing.side(view) < _HEIGHT / _SMALLEST_CELL:  # Else it may be too large for a float.
+        cells = {n: inches_for(view, *slots[n], _LARGEST_CELL)[0] / view.width for n in slots}
+        columns = max(cells, key=cells.__getitem__)
+        if cells[columns] >= _SMALLEST_CELL:
+            return cells[columns], columns
 
-
-def _check_fit(p: Pattern, view: Box, generations: int) -> None:
-    grids = generations + 1
-    if framing.side(view) < _HEIGHT / _SMALLEST_CELL and _layout(view, grids)[0] >= _SMALLEST_CELL:
-        return
-    _, columns = _layout(Box(0, 0, 100, 100), grids)
-    width, height = (int(inches / _SMALLEST_CELL) for inches in _slot(grids, columns))
-    growth = 2 * generations  # A pattern grows by at most a cell on each side.
+    width, height = (int(inches / _SMALLEST_CELL) for inches in max(slots.values(), key=min))
+    growth = 2 * generations  # In each, a pattern grows by at most a cell on each side.
     sure = f"a pattern of up to {width - growth} × {height - growth} cells"
     raise LimitError(
         f"This pattern of {captions.caption(p)} is too large to work by hand. With "
@@ -144,16 +130,16 @@ def _page(heading: str, solution: list[Pattern], view: Box, is_key: bool) -> Fig
     figure = Figure(figsize=(_WIDTH, _HEIGHT))
     task = "Each number counts a cell's live neighbors." if is_key else "Draw each generation."
     words = f"{task} {_rule_in_words(rule_of(solution[0]))}"
-    left = (_MARGIN + _GAP / 2) / _WIDTH
+    left = _MARGIN / _WIDTH
     style.write(figure.text(left, 1 - 0.85 / _HEIGHT, ""), heading, 16, color="black")
     style.write(figure.text(left, 1 - 1.05 / _HEIGHT, "", va="top"), words, 11, color="black")
 
-    cell, columns = _layout(view, len(solution))
+    cell, columns = _layout(solution[0], view, len(solution) - 1)
     width, height = cell * view.width, cell * view.height
     scheme = ColorScheme(_INK, [])
     for generation, p in enumerate(solution):
         row, column = divmod(generation, columns)
-        left = _MARGIN + _GAP / 2 + column * (width + _GAP)
+        left = _MARGIN + column * (width + _GAP)
         bottom = _HEIGHT - _HEADING - (row + 1) * (_TITLE + height)
         place = (left / _WIDTH, bottom / _HEIGHT, width / _WIDTH, height / _HEIGHT)
         ax = figure.add_axes(place, xticks=[], yticks=[])

@@ -77,7 +77,7 @@ class PopulationCurve:
             self.markers.append(self._new_marker(each.color))
             legend[line] = each.label
         if film.side_by_side:
-            style.legend(ax, legend, loc="best", fontsize=_POINTS)
+            style.legend(ax, legend, _POINTS, loc="best", fontsize=_POINTS)
         for artist in [*self.past, *self.markers]:
             artist.set(transform=ax.transData, zorder=1)
             ax.figure.add_artist(artist)
@@ -93,15 +93,8 @@ class PopulationCurve:
         style.chart(ax)
 
     def _new_marker(self, color: Any) -> Line2D:
-        return Line2D(
-            [],
-            [],
-            marker="o",
-            color=color,
-            markersize=MARKER_POINTS,
-            markeredgecolor=style.theme().paper,
-            markeredgewidth=RIM_POINTS,
-        )
+        rim: Any = {"markeredgecolor": style.theme().paper, "markeredgewidth": RIM_POINTS}
+        return Line2D([], [], marker="o", color=color, markersize=MARKER_POINTS, **rim)
 
     def points(self, frame: int) -> list[tuple[float, float]]:
         """Return where each curve is at a frame, in the coordinates of the axes' data."""

@@ -33,13 +33,7 @@ class FilmFigure:
         for title in layout.titles:
             self._add_words(title)
         self.captions = list(map(self._add_words, layout.captions))
-        film.scheme.add_legend(
-            self.figure,
-            LEGEND_POINTS,
-            layout.legend_columns,
-            loc="lower center",
-            fontsize=LEGEND_POINTS,
-        )
+        film.scheme.add_legend(self.figure, 1, loc="lower center", fontsize=LEGEND_POINTS)
         self.curve: PopulationCurve | None = None
         if layout.curve:
             self.curve = PopulationCurve(self._add_axes(layout.curve), film, series)

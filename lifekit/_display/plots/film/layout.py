@@ -69,8 +69,7 @@ class Layout:
             right = left + _CURVE_WIDTH + _GAP
 
         width = right + _MARGIN
-        entries = film.scheme.entry_inches(LEGEND_POINTS)
-        legend_rows, self.legend_columns = style.legend_shape(entries, width / DPI)
+        legend_rows, _ = style.legend_shape(film.scheme.labels, LEGEND_POINTS, width / DPI)
         if legend_rows:
             bottom += LINE + _LEGEND_ROW * (legend_rows - 1)
         # Video encoders need even sizes.
@@ -78,7 +77,7 @@ class Layout:
         self.height = bottom // 2 * 2
 
     def _narrowest(self) -> int:
-        needs_more = self._film.scheme.has_legend and not self._with_curve
+        needs_more = self._film.scheme.labels and not self._with_curve
         return _NARROWEST_WITH_LEGEND if needs_more else _NARROWEST
 
     def _picture_slot_height(self) -> int:

@@ -6,11 +6,12 @@ again, and 2,000 large frames would fill the memory. So their cells wait in a te
 which the second pass draws them. The pixels are kept compressed.
 """
 
+import itertools
 import math
 import pickle
 import tempfile
 import zlib
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -64,15 +65,27 @@ def make_film(
     with_curve: bool,
 ) -> Film:
     """Run or read what `animate` was given, and draw it, leaving room for a curve if need be."""
-    sources = _sources(given, generations, using)
+    side_by_side = frames.is_labeled(given)
+    sources = list(given.values()) if side_by_side else [given]
+    culprits = list(map(quoted, given)) if side_by_side else [""]  # what an error calls each
+    if len(sources) > MAX_TRACKS:
+        raise LimitError(
+            f"That is more than the limit of {MAX_TRACKS} runs side by side. "
+            "Make several films, or use gallery for still pictures."
+        )
     steps = None if generations is None else 2 * len(sources) * len(generations)
     with tempfile.TemporaryFile() as file, Progress(steps, "steps") as progress:
         spool = _Spool(file, progress)
         runs = []
-        for culprit, source in sources:
+        for culprit, source in zip(culprits, sources, strict=True):
             with frames.blaming(culprit):
-                runs.append([spool.write(frame, view) for frame in source])
-        _check_in_step(sources, runs)
+                each = frames.each_frame(source, generations, using, MAX_ANIMATION_FRAMES)
+                runs.append([spool.write(frame, view) for frame in each])
+            if len(runs[-1]) != len(runs[0]):
+                raise PatternError(
+                    "To play in step, the runs need the same number of frames, but "
+                    f"{culprits[0]} has {len(runs[0]):,} and {culprit} has {len(runs[-1]):,}."
+                )
 
         numbering = Numbering.of(generations, len(runs[0]))
         states = (state for run in runs for frame in run for state in frame.populations)
@@ -85,7 +98,6 @@ def make_film(
         size = raster.canvas_size(views[0][-1], *room, cell=24)
         closest = [min(boxes, key=framing.side) for boxes in zip(*views, strict=True)]
 
-        side_by_side = frames.is_labeled(given)
         if side_by_side:
             titles = [captions.one_line(label, 28) for label in given]
         else:
@@ -97,25 +109,6 @@ def make_film(
             tracks.append(Track(title, compressed, words, [frame.populations for frame in run]))
     # The pictures have a border, which adds a pixel each way.
     return Film(tracks, side_by_side, numbering, scheme, columns, size[0] + 1, size[1] + 1)
-
-
-def _sources(
-    given: Any, generations: Sequence[int] | None, using: StepFunction | None
-) -> list[tuple[str, Iterator[Frame]]]:
-    """Return the frames of each track, with what an error should call it."""
-    if not frames.is_labeled(given):
-        return [("", frames.each_frame(given, generations, using, MAX_ANIMATION_FRAMES))]
-    if len(given) > MAX_TRACKS:
-        raise LimitError(
-            f"That is more than the limit of {MAX_TRACKS} runs side by side. "
-            "Make several films, or use gallery for still pictures."
-        )
-    sources = []
-    for label, each in given.items():
-        with frames.blaming(quoted(label)):
-            source = frames.each_frame(each, generations, using, MAX_ANIMATION_FRAMES)
-        sources.append((quoted(label), source))
-    return sources
 
 
 class _Summary(NamedTuple):
@@ -135,13 +128,13 @@ class _Spool:
     def __init__(self, file: IO[bytes], progress: Progress) -> None:
         self._file = file
         self._progress = progress
-        self._steps = 0
+        self._steps = itertools.count(1)
 
     def write(self, frame: Frame, view: framing.View) -> _Summary:
         offset = self._file.tell()
         # The states themselves stay in memory, since pickle can't take every object of a user's.
         pickle.dump(list(frame.states.values()), self._file)
-        self._step()
+        self._progress.reach(next(self._steps))
         p = frame.pattern
         return _Summary(
             offset=offset,
@@ -154,21 +147,8 @@ class _Spool:
 
     def read(self, frame: _Summary) -> States:
         self._file.seek(frame.offset)
-        self._step()
+        self._progress.reach(next(self._steps))
         return dict(zip(frame.populations, pickle.load(self._file), strict=True))
-
-    def _step(self) -> None:
-        self._steps += 1
-        self._progress.reach(self._steps)
-
-
-def _check_in_step(sources: Sequence[tuple[str, Any]], runs: Sequence[list[_Summary]]) -> None:
-    for (label, _), run in zip(sources, runs, strict=True):
-        if len(run) != len(runs[0]):
-            raise PatternError(
-                f"To play in step, the runs need the same number of frames, but {sources[0][0]} "
-                f"has {len(runs[0]):,} and {label} has {len(run):,}."
-            )
 
 
 def _arrangement(tracks: int, with_curve: bool) -> tuple[int, tuple[int, int]]:
