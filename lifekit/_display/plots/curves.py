@@ -107,8 +107,8 @@ def plot_history(
             style.legend(each.figure, entries, 12)
         elif names_the_runs or len(panel.columns) > 1:
             style.legend(each, entries, 12 if own_figure else 10, loc=legend_place)
-    if own_figure and axes[0].get_gridspec().ncols == 1:  # They can share the generations.
-        for each in axes:
+    if own_figure and len({each.bbox.x0 for each in axes}) == 1:
+        for each in axes:  # In one column, they can share the labels of the generations.
             each.label_outer()
     return figures.shown_once(axes[0].figure.figure)
 

@@ -92,13 +92,13 @@ def test_a_key_has_the_counts_and_a_torus_is_whole(quiz):
 def test_a_large_pattern_is_refused_with_a_size_that_will_do(tmp_path):
     pdf = tmp_path / "quiz.pdf"
     for large in pattern("pulsar"), GLIDER | GLIDER.shift(10**400, 0):
-        with pytest.raises(LimitError, match=r"Ben: .*up to 9 × 11 cells"):
+        with pytest.raises(LimitError, match=r"Ben: .*up to 9 × 12 cells"):
             worksheet({"Ana": GLIDER, "Ben": large}, pdf)
     assert not pdf.exists()
     # Under this rule, a pattern grows as fast as any can.
-    worksheet([Pattern([(0, 0), (8, 10)], rule="B1/S")], pdf)
+    worksheet([Pattern([(0, 0), (8, 11)], rule="B1/S")], pdf)
     assert "Name: ___" in words(pdf)[0]
-    assert shape_of(grids(photocopy(pdf, 1))[1]) == (15, 13)
+    assert shape_of(grids(photocopy(pdf, 1))[1]) == (16, 13)
 
 
 @pytest.mark.parametrize(
