@@ -176,7 +176,8 @@ def _plot(ax: Axes, panel: _Panel, groups: list[Group], log: bool) -> dict[Any, 
         line.description = _description(group, name, label)
 
     _set_limits(ax, log)
-    if len(ax.lines) == 1 and panel.columns == ["population"] and not log:
+    has_room = len(ax.lines) == 1 and figures.inches(ax)[1] >= _LOWEST_WITH_PEAK
+    if has_room and panel.columns == ["population"] and not log:
         _mark_peak(ax, every[0]["population"])
     style.title(ax, panel.title, 14, weight="bold")
     style.chart(ax)
@@ -203,9 +204,7 @@ def _description(group: Group, column: Any, label: str) -> str:
 
 
 def _number(n: float) -> str:
-    return (
-        captions.number(n) if isinstance(n, int) else f"{n:,.0f}" if abs(n) >= 1000 else f"{n:.3g}"
-    )
+    return captions.number(n) if isinstance(n, int) else f"{n:,.4g}"
 
 
 def _curve_label(group: Group, column: Any, panel: _Panel) -> str:
@@ -228,16 +227,10 @@ def _set_limits(ax: Axes, log: bool) -> None:
 
 def _mark_peak(ax: Axes, population: pd.Series[Any]) -> None:
     """Label the highest row, if the population rises to it just once and falls again."""
-    rows = np.flatnonzero((population == population.max()).to_numpy(bool, na_value=False))
-    row = rows[0] if len(rows) == 1 else None
-    if (
-        row is None
-        or figures.inches(ax)[1] < _LOWEST_WITH_PEAK
-        or not 0 < row < len(population) * 0.9
-    ):
-        return
-    peak = population.iloc[row]
-    if peak != int(peak):  # A mean of several runs has no peak that counts cells.
+    peak = population.max()
+    row, *ties = np.flatnonzero((population == peak).to_numpy(bool, na_value=False))
+    # A mean of several runs has no peak that counts cells.
+    if ties or not 0 < row < len(population) * 0.9 or peak != int(peak):
         return
     text = f"{captions.number(int(peak))} at {captions.number(int(population.index[row]))}"
     xs, ys = map(np.asarray, ax.lines[0].get_data())

@@ -126,7 +126,6 @@ class _Space:
         self._frame = frame
         self._distances = distances
         self._taken = np.array(objects).reshape(-1, 2, 2)
-        self._shares = np.linspace(0, 1, int(distances[-1] / distances[0]))[:, None]
 
     def claim(self, target: Floats, size: Floats) -> tuple[Floats, Floats] | None:
         """Take a free rectangle of that size near the target. Return it and its leader."""
@@ -143,15 +142,16 @@ class _Space:
             return None
         places, leaders, lengths = places[free], leaders[free], lengths[free]
 
-        # A short leader is best, but one that crosses something is worse than the longest.
-        steps = leaders[:, :1] + self._shares * (leaders[:, 1:] - leaders[:, :1])
-        dots = _grown(steps[:, :, None], nearest / 4)
-        crosses = np.array([_overlap(each, others).any() for each in dots])
+        def dots(index: int) -> Floats:
+            centers = np.linspace(*leaders[index], int(lengths[index] / nearest) + 1)
+            return _grown(centers[:, None], nearest / 3)
+
         # A name that is as close to something else as to its own object could be either's.
         has_rival = _overlap(_grown(places, 2 * nearest), others).any(axis=1)
-        best = np.argmin(lengths + farthest * crosses + next_nearest * has_rival)
-
-        self._taken = np.concatenate([self._taken, places[best, None], dots[best]])
+        order = np.argsort(lengths + next_nearest * has_rival, kind="stable")
+        # A short leader is best, but one that crosses something is worse than the longest.
+        best = next((i for i in order if not _overlap(dots(i), others).any()), order[0])
+        self._taken = np.concatenate([self._taken, places[best, None], dots(best)])
         return places[best], leaders[best]
 
     def _candidates(self, target: Floats, size: Floats) -> tuple[Floats, Floats, Floats]:

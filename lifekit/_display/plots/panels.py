@@ -93,14 +93,16 @@ def filmstrip(
         views = framing.views(subjects, view)
     widest = max(views, key=framing.side)
     room = (_page() - _GAP, _NOTEBOOK[1])
+    needed = 0.0  # the width of a slot whose cells are large enough
     if counts:
         check_legible(strip[0].pattern, widest, *room, "view")
-    needed = 0.0  # the width of a slot whose cells are large enough
-    if counts or (isinstance(view, Box) and framing.side(view) <= room[0] / _CELL_TO_COPY):
-        cell = _CELL_WITH_DIGIT if counts else _CELL_TO_COPY
-        needed = inches_for(widest, *room, cell)[0] + _GAP
-    usual = 3 if widest.width > 2 * widest.height else 6 if len(strip) <= 36 else 10
-    columns = _columns(len(strip), usual, needed)
+        needed = inches_for(widest, *room, _CELL_WITH_DIGIT)[0] + _GAP
+    elif isinstance(view, Box) and framing.side(view) <= room[0] / _CELL_TO_COPY:
+        needed = inches_for(widest, *room, _CELL_TO_COPY)[0] + _GAP
+    if widest.width > 2 * widest.height:
+        columns = _columns(len(strip), 3, needed)
+    else:
+        columns = _columns(len(strip), 6 if len(strip) <= 36 else 10, needed)
     slot = max(_slot(columns, views), needed)
 
     word = numbering.word
@@ -165,7 +167,7 @@ def gallery(patterns: Collection | None = None, *, columns: int | None = None) -
     letters = int(slot * 72 / (style.LETTER * _font(slot)))  # that fit across a slot
     panels = []
     for index, (label, frame, view) in enumerate(zip(labels, pictures, views, strict=True)):
-        title = _name_of(frame) or f"Item {index}" if label is None else label
+        title = label if label is not None else (_name_of(frame) or f"Item {index}")
         caption = _gallery_caption(frame.pattern, title, letters)
         panels.append(_Panel(frame, view, _wrapped(title, letters), caption))
     return _draw(panels, scheme, columns, slot, "")
@@ -246,7 +248,7 @@ def _draw(
     heights = [max(_inches(panel.view, slot)[1] for panel in row) for row in rows]
     widest = max(_inches(panel.view, slot)[0] for panel in panels)
     ours = max(columns * max(widest + _GAP, min(slot, 1.6)), 5 if scheme.labels else 0)
-    figure_width, _ = style.setting("figure.figsize", (ours, None))
+    figure_width = min(ours, style.setting("figure.figsize", (ours, None))[0])
 
     points = style.size(_LEGEND_POINTS, "legend.fontsize")
     legend_rows, _ = style.legend_shape(scheme.labels, points, figure_width)

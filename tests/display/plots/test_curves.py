@@ -58,6 +58,7 @@ def test_close_generations_far_away_stay_apart():
     assert ax.get_xlabel() == "generation − 10³⁰"
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")
 @pytest.mark.parametrize("log", [False, True])
 @pytest.mark.parametrize(("cells", "generations"), [([], 5), ([(0, 0)], 5), (GLIDER, 0)])

@@ -283,6 +283,7 @@ def test_labels_know_a_methuselah_and_names_beyond_the_catalog():
     }
 
 
+@pytest.mark.slow
 def test_objects_without_room_for_a_label_are_counted():
     blocks = [(5 * i + x, 5 * j + y) for i, j, x, y in np.ndindex(13, 13, 2, 2)]
     *named, (note, _) = label_boxes(show(blocks, labels=True))

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tests.tools import program
+
 BOOK = runpy.run_path(str(Path(__file__).parents[3] / "docs/recipes/remake.py"))
 
 
@@ -19,6 +21,8 @@ def blurred_last_frame(image):
 @pytest.mark.parametrize("name", BOOK["RECIPES"])
 def test_a_recipe_makes_its_picture(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if "worksheet(" in BOOK["RECIPES"][name]:
+        program("pdftoppm")
     with Image.open(BOOK["make_picture"](name)) as made, Image.open(BOOK["FOLDER"] / name) as kept:
         assert (made.size, made.n_frames) == (kept.size, kept.n_frames)
         difference = np.abs(blurred_last_frame(made) - blurred_last_frame(kept))

@@ -75,7 +75,7 @@ def test_a_figure_for_one_column_of_a_journal_is_whole_and_legible(make):
         figure = make(GLIDER)
         drawn(figure)
     whole = figure.get_tightbbox()
-    assert figure.get_figwidth() == 3.4
+    assert figure.get_figwidth() == pytest.approx(3.4)
     assert figure.bbox_inches.contains(*whole.min) and figure.bbox_inches.contains(*whole.max)
     assert min(text.get_size() for text in figure.findobj(Text) if text.get_text()) >= 7
     assert min(ax.bbox.width for ax in figure.axes) > 0.9 * figure.dpi
