@@ -19,8 +19,8 @@ CALL = re.compile(
 )
 
 
-# These look like calls with the variables below, but speak of a method, and of a dict of patterns.
-OF_SOMETHING_ELSE = {"load(cells)", "gallery(explorer.pattern)"}
+# These speak of a method, of a dict of patterns, and of variables with our functions' names.
+OF_SOMETHING_ELSE = {"load(cells)", "gallery(explorer.pattern)", "pattern.evolve(n)", "parse(text)"}
 
 
 def messages(node):
@@ -41,7 +41,8 @@ def recommended():
     for page in [ROOT / "README.md", ROOT / "course/playground.md", *ROOT.glob("docs/*.md")]:
         prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
         texts += re.findall(r"`([^`]*)`", prose)
-    return sorted({call for text in texts for call in CALL.findall(text)} - OF_SOMETHING_ELSE)
+    calls = {call for text in texts for call in CALL.findall(text)} - OF_SOMETHING_ELSE
+    return sorted(call.replace('"UNKNOWN"', "UNKNOWN") for call in calls)
 
 
 def users_names():
@@ -76,5 +77,5 @@ def test_every_recommended_call_runs(tmp_path, monkeypatch):
         except Exception as error:
             failures[call] = repr(error)
         plt.close("all")
-    assert not failures
+    assert not failures, "\n".join(map(str, failures.items()))
     assert ran > 50

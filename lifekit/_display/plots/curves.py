@@ -228,7 +228,8 @@ def _set_limits(ax: Axes, log: bool) -> None:
 def _mark_peak(ax: Axes, population: pd.Series[Any]) -> None:
     """Label the highest row, if the population rises to it just once and falls again."""
     peak = population.max()
-    row, *ties = np.flatnonzero((population == peak).to_numpy(bool, na_value=False))
+    is_peak = (population == peak).to_numpy(bool, na_value=False)
+    row, *ties = np.flatnonzero(is_peak)[:2].tolist()
     # A mean of several runs has no peak that counts cells.
     if ties or not 0 < row < len(population) * 0.9 or peak != int(peak):
         return

@@ -143,7 +143,8 @@ class _Space:
         places, leaders, lengths = places[free], leaders[free], lengths[free]
 
         def dots(index: int) -> Floats:
-            centers = np.linspace(*leaders[index], int(lengths[index] / nearest) + 1)
+            start, end = leaders[index]
+            centers = np.linspace(start, end, int(lengths[index] / nearest) + 1)
             return _grown(centers[:, None], nearest / 3)
 
         # A name that is as close to something else as to its own object could be either's.
