@@ -145,6 +145,8 @@ def _page(heading: str, solution: list[Pattern], view: Box, is_key: bool) -> Fig
         ax = figure.add_axes(place, xticks=[], yticks=[])
         style.title(ax, f"Generation {generation}", 12, color="black")
         board = Board(ax, view, rule_of(p), width, _THEME)
+        for edge in ax.patches[-1:]:  # A bounded grid's edge is half hidden by the frame.
+            edge.set_linewidth(5)
         if is_key or generation == 0:
             (coloring,) = scheme.colorings([frames.as_frame(p).states])
             cells = Cells(board, scheme, coloring, view, p)
