@@ -17,6 +17,7 @@ from lifekit._base.neighborhoods import Symmetry
 from lifekit._base.rule import LIFE
 from lifekit._io.catalog import Entry, entries
 from lifekit._io.formats.apgcode import encode
+from lifekit._life.canonical import canonical_cells
 from lifekit._life.pattern import rule_of
 
 REPEATING_CATEGORIES = ("still life", "oscillator", "spaceship", "constellation", "tagalong")
@@ -71,11 +72,7 @@ def is_oversize(cycle: Cycle) -> bool:
 def _apgcode(cycle: Cycle) -> str:
     if is_oversize(cycle):
         return f"ov_{_prefix(cycle)}"
-    shapes = [
-        Cluster.of(cells).shape
-        for phase in cycle.phases()
-        for cells in islice(unwrappings(phase, cycle.rule), 1 + _MAX_CELLS_TO_UNWRAP // len(phase))
-    ]
+    shapes = _shapes_of(cycle)
     if cycle.rule.torus:
         # It may be an ordinary object that all but fills the torus, and so was found on it.
         for shape in shapes[:_MAX_SHAPES_TO_FREE]:
@@ -84,6 +81,18 @@ def _apgcode(cycle: Cycle) -> str:
                 return _apgcode(free.cycle)
     texts = [_best_text(shape, cycle.rule.symmetries) for shape in shapes]
     return f"x{_prefix(cycle)}_{min(texts, key=_shortest_then_first)}"
+
+
+def _shapes_of(cycle: Cycle) -> list[bytes]:
+    """Return each phase, cut open if it is on a torus, in the same order from any start."""
+    rule = cycle.rule
+    shapes = set()
+    for phase in cycle.phases():
+        # There may be too many cuts to try, so they are taken from a standard place.
+        cuts = unwrappings(canonical_cells(phase, rule) if rule.torus else phase, rule)
+        for cells in islice(cuts, 1 + _MAX_CELLS_TO_UNWRAP // len(phase)):
+            shapes.add(Cluster.of(cells).shape)
+    return sorted(shapes)
 
 
 def _prefix(cycle: Cycle) -> str:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lifekit import Pattern, PatternError, catalog, census, fate, parse, pattern, soup
+from lifekit import Pattern, PatternError, catalog, census, fate, objects, parse, pattern, soup
 
 
 def counts(p):
@@ -69,6 +69,17 @@ def test_the_seam_of_a_tight_torus_changes_nothing(name, grid):
     p = pattern(name)
     p = p.shift(-(p.bbox.width // 2), -(p.bbox.height // 2)).with_rule(f"Life:{grid}")
     assert [counts(p.shift(n, n)) for n in range(8)] == [{name: 1}] * 8
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "rule", "seed"), [(40, 9, "B3/S12345", 956979), (40, 6, "B2/S23H", 127383)]
+)
+def test_an_object_all_the_way_around_a_torus_has_one_apgcode(width, height, rule, seed):
+    p = soup(width, height, density=0.4, seed=seed, rule=f"{rule}:T{width},{height}").evolve(1000)
+    [code] = census(p)["apgcode"]
+    for n in (1, 17):
+        moved = p.shift(n, n).evolve(n)
+        assert [*census(moved)["apgcode"], *objects(moved)["apgcode"]] == [code, code]
 
 
 def test_an_oversize_object_counts_as_one(monkeypatch):
