@@ -42,10 +42,11 @@ identify(p)
 formula(p, column='population')
 predecessor(p, generations=1, *, max_seconds=60)
 text(words)
-gallery(patterns=None)
+gallery(patterns=None, *, columns=None)
+worksheet(patterns, path, *, generations=2)
 survey(patterns, *, n_jobs=1, max_generations=100000)
 show(p, *, box=None, ax=None, color=None, labels=False, counts=False)
-filmstrip(p, generations=None, *, using=None, color=None)
+filmstrip(p, generations=None, *, using=None, color=None, view='fit', counts=False)
 animate(p, generations=None, *, fps=10, view='fit', using=None, color=None, curve=False)
 plot_history(table, *, log=False, columns=None, ax=None)
 explore(p=None, generations=1000, *, fps=10, view='fit', using=None, color=None, file=None)
@@ -56,6 +57,7 @@ classic.draw_generation(cells, pad=0)
 classic.load_pattern(filename)
 classic.run_simulation(initial_cells, generations=100, delay=0.5)
 classic.on_array(function, width, height=None)
+classic.on_lists(function, width, height=None)
 structures.SentinelGrid(box)
 structures.GrowingGrid()
 structures.ShrinkingGrid()
@@ -74,6 +76,7 @@ structures.compare(p, generations, structures=None)
 exercises.check_step(function, *, rule='B3/S23')
 exercises.check(exercise, answer)
 exercises.progress(folder='.')
+exercises.mark(handout, folder='.', *, max_seconds=60)
 """.strip().split("\n")
 NAMES = [line.partition("(")[0] for line in SIGNATURES]
 COUNTS = ["lookups", "hits", "comparisons", "stored"]
@@ -105,6 +108,19 @@ def test_signature(line):
     bare = inspect.Signature([each.replace(annotation=each.empty) for each in given])
     assert f"{name}{bare}" == line
     assert find(name).__doc__
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_help_is_short_and_typed_and_has_an_example(name):
+    found = find(name)
+    signature = inspect.signature(found)
+    assert len(str(signature)) <= 3 * 80
+    assert all(
+        p.annotation is not p.empty for p in signature.parameters.values() if p.name != "self"
+    )
+    is_method = "." in found.__qualname__
+    if inspect.isfunction(found) and not is_method and found.__module__ != "lifekit.core":
+        assert ">>> " in found.__doc__
 
 
 def test_nothing_else_is_public():

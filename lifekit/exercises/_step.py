@@ -1,40 +1,31 @@
 """check_step: find the smallest pattern on which a student's step function goes wrong."""
 
-import io
 import time
 from collections.abc import Callable, Iterator, Set
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import numpy as np
-
-from lifekit._base.box import bounding_box
-from lifekit._base.cells import Cell, as_cells
-from lifekit._base.errors import PatternError, quoted
+from lifekit._base.cells import Cell
+from lifekit._base.errors import quoted
 from lifekit._base.neighborhoods import BITS, MOORE
 from lifekit._base.progress import no_progress
 from lifekit._base.rule import LIFE, Rule, parse_rule
-from lifekit._base.tracebacks import came_from
-from lifekit.classic import _OnArray
-from lifekit.exercises._answers import listed
-from lifekit.exercises._feedback import Feedback, Pictures, Verbatim, Wrong, correct, not_yet
+from lifekit.classic import _OnLists
+from lifekit.exercises._answers import not_a_function
+from lifekit.exercises._feedback import Feedback, Pictures, Verbatim, correct, not_yet
 from lifekit.exercises._identity import identity_of_check_step
-from lifekit.exercises._models import Cells
-from lifekit.exercises._samples import large_samples, next_generation, small_samples
+from lifekit.exercises._models import Cells, box_of
+from lifekit.exercises._samples import large_samples, small_samples
 from lifekit.exercises._showing import judge_and_show
-from lifekit.exercises._step_bugs import diagnose, extent, neighborhood_of
-from lifekit.exercises._student_code import STUDENT_ERRORS, explain, not_a_function, unfinished
+from lifekit.exercises._step_bugs import UPDATES_IN_PLACE, diagnose, extent, neighborhood_of
+from lifekit.exercises._step_setups import other_wrappers, wrong_grid_size, wrong_helpers
+from lifekit.exercises._student_code import unfinished
 from lifekit.exercises._table_bugs import counted_neighbors, live_neighbors
-from lifekit.exercises._timeout import TimedOut, limited_printing, time_limit
-
-Function = Callable[[Any], Any]
+from lifekit.exercises._trials import Function, Trial, TrialTimedOut, try_on
 
 _SLOW = 1.0  # seconds for about thirty small patterns
 _LARGE_SAMPLES_TIME = 2.0  # seconds, after which no further large pattern is begun
 _SHRINKING_TIME = 5.0  # seconds, after which a failing pattern is shown as it is
-_MOST_PRINTED = 600  # characters, for one pattern
-_ARRAY_SIZES = (20, 100)  # that are tried, since a function may have a size of its own built in
 _DIRECTIONS = {
     (-1, -1): "upper left", (0, -1): "top", (1, -1): "upper right",
     (-1, 0): "left", (1, 0): "right",
@@ -44,39 +35,14 @@ _CHANGES_INPUT = (
     "Your function changes its input in place. All cells must be judged on the old generation, "
     "so leave that set alone: build a new one, and return it."
 )
+_SHALLOW_COPY = (
+    "`grid.copy()`, `grid[:]` and `list(grid)` each make only a shallow copy: a new list of the "
+    "same rows. A change to it changes `grid` too, so copy each row as well."
+)
 _REUSES_RESULT = (
     "Each result is right at first, but a later call of your function changes it. So the old "
     "generation is lost when the next is made. Build a new set inside the function, each time."
 )
-
-
-@dataclass(frozen=True)
-class Trial:
-    """One call of the student's function."""
-
-    given: Cells
-    expected: Set[Cell]
-    returned: object  # the very object, in which a later call may change something
-    got: Set[Cell] | None  # a copy of its cells, or None if there were none to be had
-    trouble: tuple[str, ...]  # why `got` is None
-    recursed_too_deeply: bool
-    changed_input: bool
-    printed: str
-
-    @property
-    def right(self) -> bool:
-        return self.got == self.expected
-
-    @property
-    def changed_since(self) -> bool:
-        return isinstance(self.returned, set | list) and as_cells(self.returned) != self.got
-
-
-class _TrialTimedOut(Exception):
-    """Carries a trial that never ended, after which no more are made."""
-
-    def __init__(self, trial: Trial) -> None:
-        self.trial = trial
 
 
 def check_step(function: Callable[[set[Cell]], Any], *, rule: str = "B3/S23") -> Feedback:
@@ -84,7 +50,11 @@ def check_step(function: Callable[[set[Cell]], Any], *, rule: str = "B3/S23") ->
 
     The feedback is true if the function is right. Otherwise it shows the smallest pattern that
     goes wrong, and names the bug if it is a usual one. An exception is reported, not raised.
-    `rule` may have a grid, as "B3/S23:T20,20" has. For a step on an array, see `classic.on_array`.
+    `rule` may have a grid, as "B3/S23:T20,20" has. For a step on a grid of 0 and 1, see
+    `classic.on_array` and `classic.on_lists`.
+
+    >>> bool(check_step(lambda cells: cells))
+    False
     """
     parsed = parse_rule(rule)
     identify = partial(identity_of_check_step, function=function, rule=rule)
@@ -95,13 +65,13 @@ def _feedback(function: Function, rule: Rule) -> Feedback:
     blank = unfinished(function)
     if blank is not None:
         return blank
-    objection = not_a_function(function) or _wrong_array_size(function, rule)
+    objection = not_a_function(function) or wrong_grid_size(function, rule)
     if objection:
         return not_yet(*objection)
     try:
         with no_progress():
             return _judge(function, rule)
-    except _TrialTimedOut as stop:
+    except TrialTimedOut as stop:
         return _show(stop.trial, [], rule)
 
 
@@ -124,8 +94,7 @@ def _judge(function: Function, rule: Rule) -> Feedback:
 
 
 def _right_only_when_small(cells: Cells) -> str:
-    box = bounding_box(cells)
-    assert box is not None
+    box = box_of(cells)
     return (
         "Your function is right on the small test patterns, but not on this one, whose population "
         f"is {len(cells):,} and whose box is {box.width:,} × {box.height:,}."
@@ -135,26 +104,22 @@ def _right_only_when_small(cells: Cells) -> str:
 def _explain_failure(function: Function, trials: list[Trial], rule: Rule) -> Feedback:
     # Many a function fails on the empty pattern for a reason of its own, which can wait its turn.
     results = {trial.given: trial.got for trial in trials if trial.given}
-    if all(got is None for got in results.values()) and _takes_arrays(function, rule):
-        size = _ARRAY_SIZES[0]
-        return not_yet(
-            "Your function seems to step an array, but the checker hands it a set of (x, y) "
-            "cells. `on_array`, from `lifekit.classic`, goes between the two. In the rule, `:T` "
-            "means edges that wrap around, and `:P` dead walls.",
-            _call_with_array(function, rule.width or size, rule.height or size, rule),
-        )
     first_failure = next(trial for trial in trials if not trial.right)
     trial = _shrunk(function, first_failure, rule)
+    if advice := other_wrappers(function, results, rule):
+        return _show(trial, advice, rule)
     if trial.changed_input:
         bug = [_CHANGES_INPUT]
     elif not trial.given:
         bug = ["Your function fails on the empty universe, which should stay empty."]
     else:
-        bug = diagnose(results, lambda cells: _try(function, cells, rule).got, rule)
-    return _show(trial, bug, rule)
+        bug = diagnose(results, lambda cells: try_on(function, cells, rule).got, rule)
+    if UPDATES_IN_PLACE in bug and isinstance(function, _OnLists):
+        bug.append(_SHALLOW_COPY)
+    return _show(trial, [*wrong_helpers(function, rule), *bug], rule)
 
 
-# Calling the function
+# Choosing what to try
 
 
 def _try_small_samples(function: Function, rule: Rule) -> list[Trial]:
@@ -162,11 +127,11 @@ def _try_small_samples(function: Function, rule: Rule) -> list[Trial]:
     samples = small_samples(rule)
     spread = samples[::50] + samples[-10:]
     started = time.monotonic()
-    done = {cells: _try(function, cells, rule) for cells in spread}
+    done = {cells: try_on(function, cells, rule) for cells in spread}
     is_slow = time.monotonic() - started > _SLOW
     if is_slow and not all(trial.right for trial in done.values()):
         samples = [cells for cells in samples if cells in done]
-    return [done.get(cells) or _try(function, cells, rule) for cells in samples]
+    return [done.get(cells) or try_on(function, cells, rule) for cells in samples]
 
 
 def _try_large_samples(function: Function, rule: Rule) -> Iterator[Trial]:
@@ -177,58 +142,14 @@ def _try_large_samples(function: Function, rule: Rule) -> Iterator[Trial]:
     deadline = time.monotonic() + _LARGE_SAMPLES_TIME
     for cells in large_samples(rule):
         try:
-            trial = _try(function, cells, rule)
-        except _TrialTimedOut:
+            trial = try_on(function, cells, rule)
+        except TrialTimedOut:
             return
         if trial.recursed_too_deeply:
             return
         yield trial
         if not trial.right or time.monotonic() > deadline:
             return
-
-
-def _try(function: Function, given: Cells, rule: Rule) -> Trial:
-    argument = set(given)
-    printed = io.StringIO()
-    returned = None
-    got: Set[Cell] | None = None
-    trouble: tuple[str, ...] = ()
-    raised = None
-    try:
-        with limited_printing(printed, _MOST_PRINTED), time_limit():
-            returned = listed(function(argument))  # The code of a generator runs only now.
-        got = _as_result(returned)
-    except Wrong as wrong:
-        trouble = wrong.args
-    except STUDENT_ERRORS as error:
-        raised = error
-        refused_by_on_array = isinstance(error, PatternError) and not came_from(error)
-        trouble = (Verbatim(str(error)),) if refused_by_on_array else explain(error)
-    trial = Trial(
-        given=given,
-        expected=next_generation(given, rule),
-        returned=returned,
-        got=got,
-        trouble=trouble,
-        recursed_too_deeply=isinstance(raised, RecursionError),
-        changed_input=argument != given,
-        printed=printed.getvalue(),
-    )
-    if isinstance(raised, TimedOut):
-        raise _TrialTimedOut(trial)
-    return trial
-
-
-def _as_result(returned: Any) -> set[Cell]:
-    if returned is None:
-        raise Wrong("Your function returned nothing. It must `return` the new set.")
-    try:
-        return as_cells(returned)
-    except PatternError:
-        raise Wrong(
-            "Your function must return a set of (x, y) pairs of whole numbers, not:",
-            Verbatim(quoted(returned)),
-        ) from None
 
 
 def _shrunk(function: Function, trial: Trial, rule: Rule) -> Trial:
@@ -242,7 +163,7 @@ def _shrunk(function: Function, trial: Trial, rule: Rule) -> Trial:
                 return trial
             rest = trial.given.difference(cells[start : start + batch])
             if rest:
-                smaller = _try(function, rest, rule)
+                smaller = try_on(function, rest, rule)
                 trial = trial if smaller.right else smaller
         if batch == 1 and len(trial.given) == len(cells):
             return trial
@@ -281,56 +202,11 @@ def _fate(cell: Cell, trial: Trial, rule: Rule) -> str:
 def _surroundings(neighborhood: int, rule: Rule) -> str:
     """Give the count of live neighbors where that decides a cell's fate, and else their places."""
     counted = counted_neighbors(rule)
-    neighbors = counted[0] if counted else MOORE
-    alive = [offset for offset in neighbors if neighborhood & BITS[offset]]
+    offsets = counted[0] if counted else MOORE
+    alive = [offset for offset in offsets if neighborhood & BITS[offset]]
     if not counted and alive:
         places = ", ".join(_DIRECTIONS[offset] for offset in alive)
         return f"{live_neighbors(len(alive))} ({places}). In this rule their places matter"
-    if neighbors != MOORE:
-        return f"{live_neighbors(len(alive))} among the {len(neighbors)} that this rule counts"
+    if offsets != MOORE:
+        return f"{live_neighbors(len(alive))} among the {len(offsets)} that this rule counts"
     return live_neighbors(len(alive))
-
-
-# Functions on arrays
-
-
-def _takes_arrays(function: Function, rule: Rule) -> bool:
-    """Whether the function makes a grid out of a grid, or changes one in place."""
-    if isinstance(function, _OnArray):
-        return False
-    for size in _ARRAY_SIZES:
-        blinker = np.zeros((rule.height or size, rule.width or size), int)
-        blinker[2:3, 1:4] = 1
-        grid = blinker.copy()
-        try:
-            with limited_printing(io.StringIO()), time_limit():
-                result = function(grid)
-            changed_in_place = result is None and (grid != blinker).any()
-            if changed_in_place or np.shape(result) == grid.shape:
-                return True
-        except TimedOut:
-            break
-        except STUDENT_ERRORS:
-            continue
-    return False
-
-
-def _wrong_array_size(function: object, rule: Rule) -> tuple[str, ...]:
-    """Return the lines that explain why an array doesn't fit the rule, or none if it does."""
-    if not isinstance(function, _OnArray):
-        return ()
-    width, height = function.box.width, function.box.height
-    if (width, height) == (rule.width, rule.height):
-        return ()
-    grid = f"the grid of {rule}" if rule.bounded else "the infinite grid"
-    return (
-        f"The array is {width} × {height}, but this check is for {grid}. Give both one size, with "
-        "`:T` in the rule for edges that wrap around, or `:P` for dead walls:",
-        _call_with_array(function, width, height, rule),
-    )
-
-
-def _call_with_array(function: object, width: int, height: int, rule: Rule) -> Verbatim:
-    name = getattr(function, "__name__", "step")
-    grid = Rule(rule.table, width, height, rule.torus)
-    return Verbatim(f'check_step(on_array({name}, {width}, {height}), rule="{grid}")')
