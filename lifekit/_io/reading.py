@@ -36,6 +36,8 @@ def parse(text: str, *, format: str | None = None) -> Pattern:
         return _read(bytes(content), _known_format(format))
     if not isinstance(content, str):
         raise suffixes.wrong_type(content, "parse takes text")
+    if suffixes.looks_like_a_path(text):  # A name such as "xq4_153.rle" would pass for a pattern.
+        raise PatternError(suffixes.advice_on_place(text))
     try:
         return _read(text, _known_format(format))
     except PatternError:
@@ -81,7 +83,7 @@ def _read(
     notes = Notes()
     pattern = None
     if isinstance(content, bytes):
-        content = unzipped(content)
+        content = unzipped(content)  # as_text does so again, since some servers compress twice.
         if b"\0" in content:  # Every picture has one, and few texts do.
             pattern = pictures.read(content, notes)
     if pattern is not None and format:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lifekit import Box, Pattern, PatternError, catalog, census, history, identify, parse, pattern
+from lifekit import Box, Pattern, PatternError, catalog, census, identify, parse, pattern
 from lifekit._base.resources import data_folder
 from lifekit._io.catalog import _index, as_pattern, entries, name_in_catalog, named_objects
 from tests.io.sweeps import slow
@@ -79,7 +79,7 @@ def test_lifespans(name):
     assert is_settled(before.evolve())
 
 
-@of("gun")
+@of("gun", everyday=["gosper-glider-gun"])
 def test_guns_stay_and_fire_a_glider_each_period(name):
     gun, period = pattern(name).evolve(600), TABLE.period[name]
     box = pattern(name).bbox
@@ -108,7 +108,7 @@ def test_puffers_travel_and_lay_a_trail_that_repeats(name):
 @of("spacefiller")
 def test_spacefillers_grow_quadratically_on_all_sides(name):
     p, period = pattern(name).evolve(100), TABLE.period[name]
-    growth = np.diff(history(p, range(0, 200, period)).population, 2)
+    growth = np.diff([p.evolve(n * int(period)).population for n in range(8)], 2)
     assert growth.min() == growth.max() > 0
     assert (edges(p.evolve(period)) - edges(p) == claimed_travel(name)[0]).all()
 
@@ -218,9 +218,10 @@ def test_every_file_is_listed_and_is_what_its_names_give():
         assert p.bbox == (0, 0, TABLE.width[name], TABLE.height[name])
 
 
-def test_every_name_that_identify_gives_opens_its_object():
+@pytest.mark.parametrize("stride", [10, pytest.param(1, marks=slow)])
+def test_every_name_that_identify_gives_opens_its_object(stride):
     classics = {entry.pattern for entry in entries()}
-    for name, row in named_objects().items():
+    for name, row in list(named_objects().items())[::stride]:
         for spelling in filter(None, [name, *row["also"].split(";")]):
             p = pattern(spelling)
             assert p in classics or (p, p.name) == (parse(row["apgcode"]), name)

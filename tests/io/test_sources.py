@@ -97,7 +97,7 @@ def closed_file():
         (load, [3], "takes a path"),
         (load, [closed_file()], "isn't open"),
         (parse, ["mine.rle"], r"load\(path\)"),
-        (parse, ["patterns/mine.rle"], r"load\(path\)"),
+        (parse, ["patterns/xq4_153.rle"], r"load\(path\)"),
         (parse, [Path("mine.rle")], r"load\(path\)"),
         (parse, ["glider"], 'pattern\\("glider"\\)'),
         (parse, ["https://example.org/glider.rle"], "doesn't download"),
@@ -157,7 +157,7 @@ def test_other_encodings(monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_utf_16_without_its_mark_needs_its_name(encoding):
     Path("wide.rle").write_text(RLE, encoding=encoding)
-    with pytest.raises(PatternError, match="isn't plain text"):
+    with pytest.raises(PatternError, match=f'UTF-16.*encoding=.*"{encoding}"'):
         load("wide.rle")
     assert load("wide.rle", encoding=encoding) == GLIDER
 

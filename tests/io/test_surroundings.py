@@ -47,7 +47,8 @@ def test_a_size_of_ones_and_zeros_is_no_row(side, gap):
 
 def test_the_number_of_cells_above_pairs_is_understood():
     assert parse("6\n" + CLEAN["bare pairs"]) == Pattern(HOOK)
-    assert "line 1, '7'" in warning_of("7\n" + CLEAN["bare pairs"])
+    for size in ["7", "9 9"]:
+        assert f"line 1, '{size}'" in warning_of(f"{size}\n" + CLEAN["bare pairs"])
 
 
 def test_a_row_that_could_be_a_size():

@@ -131,6 +131,13 @@ def test_rle_has_short_lines_and_whole_runs():
     assert parse("300000o!").to_rle().endswith("\n300000o!\n")
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("suffix", [".lif", ".csv"])
+def test_a_saved_first_cell_is_never_doubted(tmp_path, suffix):
+    p = Pattern([(0, 1), (5, 3)])  # Without a header of its own, 0,1 could be pandas's.
+    assert again(p, tmp_path / f"p{suffix}") == p
+
+
 def test_pandas_reads_the_csv(tmp_path):
     save("acorn", tmp_path / "acorn.csv")
     assert Pattern(pd.read_csv(tmp_path / "acorn.csv")) == pattern("acorn")

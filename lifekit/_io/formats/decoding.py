@@ -71,6 +71,11 @@ def as_text(content: str | bytes, encoding: str | None = None) -> str:
         content = _decoded(unzipped(content), encoding)
     text = content.rstrip("\0\x1a")  # These are padding, and DOS's mark for the end of a file.
     if "\0" in text:
+        if set(text[0:100:2]) == {"\0"} or set(text[1:100:2]) == {"\0"}:
+            raise PatternError(
+                "This may be UTF-16 without a byte-order mark, since every other byte is zero. "
+                'Load it with encoding="utf-16-le" or "utf-16-be".'
+            )
         raise PatternError(
             "This file isn't plain text. Save a workbook or a document as CSV or as plain text, "
             "and unpack a zip or another archive. lifekit reads pictures in PNG, GIF, BMP or JPEG, "

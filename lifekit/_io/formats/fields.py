@@ -25,7 +25,15 @@ _NUMBER = re.compile(
     """,
     re.VERBOSE,
 )
-_WITH_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{,2}(?:[.,'’_ ][0-9]{3}){1,99}(?:[.,]0++)?")
+_NUMBER_WITH_THOUSANDS = re.compile(
+    r"""
+    [-+]? [1-9][0-9]{0,2}
+    (?P<mark> [.,'’_ ] ) [0-9]{3}
+    (?: (?P=mark) [0-9]{3} ){,99}
+    (?: (?!(?P=mark)) [.,] 0++ )?    # decimals, after the other mark
+    """,
+    re.VERBOSE,
+)
 _FORMULA_ERROR = re.compile(r"#[A-Z¡¿/0]{3,12}[!?]|#N/?[ADV]|#{2,}+")  # #DIV/0!, #N/A or ####
 _SPREADSHEET_DIGITS = 11  # A spreadsheet rounds a longer number, and shows it like 1.23457E+11.
 
@@ -75,7 +83,7 @@ def alive(field: str, line: int) -> bool:
 
 def is_number(field: str) -> bool:
     plain = _normalize(field)
-    return bool(_NUMBER.fullmatch(plain) or _WITH_THOUSANDS.fullmatch(plain))
+    return bool(_NUMBER.fullmatch(plain) or _NUMBER_WITH_THOUSANDS.fullmatch(plain))
 
 
 @lru_cache(maxsize=256)
@@ -104,11 +112,7 @@ def starts_comment(field: str) -> bool:
 
 def coordinate(field: str, separator: str | None, line: int) -> int:
     """Read a whole number, however a spreadsheet wrote it."""
-    plain = _normalize(field)
-    # Where commas separate the fields, a point is a decimal point. Elsewhere 1.000 is 1 or 1000.
-    is_decimal = separator == "," and "," not in plain and _NUMBER.fullmatch(plain)
-    if _WITH_THOUSANDS.fullmatch(plain) and not is_decimal:
-        raise error_on(line, f"{quoted(field)} has thousands or decimals. Write plain digits.")
+    plain = _without_thousands_marks(field, separator, line)
     if len(plain) > MAX_FILE_DIGITS + 1:
         raise too_long()
     number = Decimal(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else None
@@ -123,6 +127,24 @@ def coordinate(field: str, separator: str | None, line: int) -> int:
             line, f"{quoted(field)} may have been rounded. Export the column with all its digits."
         )
     return int(number)
+
+
+def _without_thousands_marks(field: str, separator: str | None, line: int) -> str:
+    plain = _normalize(field)
+    grouped = _NUMBER_WITH_THOUSANDS.fullmatch(plain)
+    if not grouped:
+        return plain
+    mark = grouped["mark"]
+    points_and_commas = plain.count(".") + plain.count(",")
+    could_be_decimal = mark in ".," and points_and_commas == 1 and mark != separator
+    if not could_be_decimal:
+        return plain.replace(mark, "")
+    # Where commas separate the fields, a point is a decimal point. Elsewhere 1.000 is 1 or 1000.
+    if plain.endswith("000") and separator != ",":
+        raise error_on(
+            line, f"{quoted(field)} could have thousands or decimals. Write plain digits."
+        )
+    return plain
 
 
 def words(name: str) -> list[str]:

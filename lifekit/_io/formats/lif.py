@@ -14,9 +14,7 @@ from lifekit._life.pattern import Pattern
 
 _HEADER = re.compile(r"^[ \t]*+#Life[ \t]*+1\.0[56](?P<rest>.*)", re.IGNORECASE | re.MULTILINE)
 _FIRST_CELL = re.compile(r"^[ \t]*+(?:[.*]|(?P<number>[-+]?[0-9]))", re.MULTILINE)
-BLOCK = re.compile(
-    r"^[ \t]*+#[PR][ \t]*+[-+]?[0-9]++[ \t,]++[-+]?[0-9]", re.IGNORECASE | re.MULTILINE
-)
+BLOCK = re.compile(r"^[ \t]*+#[Pp][ \t]*+[-+]?[0-9]++[ \t,]++[-+]?[0-9]", re.MULTILINE)
 _NO_COMMENT = re.compile(
     r"""
       \# (?![PRCDNO]\b) \S{,2} (?: \s++ -?[0-9]++ ){2}    # a block with a mistyped mark
@@ -33,10 +31,9 @@ def has_header(text: str) -> bool:
 
 
 def has_blocks(text: str) -> bool:
-    """Whether a position stands above a drawing, or between rows of any kind."""
+    """Whether a position stands above dots and stars, or between rows of any kind."""
     start, sample = after_comments(text)
-    is_drawn = sample[:1] in plaintext.LIVE + "." and not sample[:1].isdigit()
-    return bool(BLOCK.search(text, 0 if is_drawn else start, start + SAMPLE))
+    return bool(BLOCK.search(text, 0 if sample[:1] in ".*" else start, start + SAMPLE))
 
 
 def read(text: str, notes: Notes) -> Pattern:

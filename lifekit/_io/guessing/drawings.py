@@ -39,6 +39,14 @@ _ROW = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_QUOTED_ROW = re.compile(
+    rf"""
+    ^ [ \t[]*+                      # indentation, or the start of a list
+    (?P<quote> ["'] ) (?P<row> (?: {_CELL} | [ ] )++ ) (?P=quote)
+    [], \t]*+ $                     # a comma, or the end of the list
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 # Where such a row draws live cells with another character, "#" can only start a comment.
 _ROW_WITHOUT_HASH = re.compile(
     r"""
@@ -129,6 +137,8 @@ def _normalize(text: str) -> str:
     for written, meant in _REWRITTEN.items():
         if written in text:
             text = text.replace(written, meant)
+    if '"' in text or "'" in text:
+        text = substitute(_QUOTED_ROW, r"\g<row>", text)
     if "#" in text and _ROW_WITHOUT_HASH.search(text):
         text = substitute(_LINE_OF_HASHES, r"\g<indent>!", text)
     return text

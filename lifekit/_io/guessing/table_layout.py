@@ -17,7 +17,7 @@ _SAMPLE_COLUMNS = 1000
 _MOST_TITLE_ROWS = 3  # that look like data, such as a date, above a header
 _STARTS_WITH_LIVE_HASH = re.compile(r"\s*+#[\t,;|]")
 _EXCEL_SEPARATOR = re.compile(r"sep=.")
-_NAMES_OR_A_NUMBER = re.compile(r"(?i)x\W+y|y\W+x|\d+")  # such as "x y" above "1,2", or a year
+_SIZE = re.compile(r"(\d{1,9})(?:[ \t,;]++(\d{1,9}))?[ \t,;]*+")
 _MARKED_COMMENT = re.compile(r"#[A-Z]\b|!")
 
 
@@ -41,8 +41,10 @@ def find(text: str, notes: Notes) -> Table:
         is_header = rows[i] == header and _is_header(header, separator)
         if is_header or is_count or is_border(line) or _EXCEL_SEPARATOR.fullmatch(line):
             notes.account_for(number)
-        elif fields.could_be_cells(line) and not _NAMES_OR_A_NUMBER.fullmatch(line):
-            raise not_a_row(line, number)
+        elif fields.could_be_cells(line):
+            has_only_names = rows[i] == header and not re.search(r"\b\d", line)
+            if not has_only_names and not _may_be_size(line, lines[first:]):
+                raise not_a_row(line, number)
 
     sample = [row for row in rows[first:] if _is_data(row) or not any(row) or _is_one_cell(row)]
     filled = [row for row in sample if any(row)]
@@ -127,6 +129,13 @@ def _is_header(row: Row, separator: str | None) -> bool:
     names = [name for name in row if name]
     name = r"[^\W\d]\S*" if separator else r"[^\W\d]\S{,2}"  # Between spaces, only A B C or V1 V2.
     return len(names) > 1 and all(re.fullmatch(name, each) for each in names)
+
+
+def _may_be_size(line: str, rows: list[str]) -> bool:
+    """Whether a line is one or two numbers, which no number in the rows below it exceeds."""
+    size = _SIZE.fullmatch(line)
+    below = re.findall(r"[0-9]{1,10}", " ".join(rows))
+    return bool(size and max(map(int, size.groups("0"))) >= max(map(int, below), default=0))
 
 
 def _header_and_first_row(rows: list[Row], separator: str | None) -> tuple[Row, int]:

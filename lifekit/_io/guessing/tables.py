@@ -1,5 +1,7 @@
 """Whether a table is a grid or pairs of coordinates, and what its first line may be."""
 
+import re
+
 from lifekit._base.errors import quoted
 from lifekit._io.formats import coordinates, fields, grid
 from lifekit._io.formats.lines import error_on
@@ -7,6 +9,9 @@ from lifekit._io.formats.notes import Notes
 from lifekit._io.formats.table import Table
 from lifekit._io.guessing import literals, sizes, table_layout
 from lifekit._life.pattern import Pattern
+
+# A spreadsheet's own labels, and names such as R's V1 and V2, only number the columns.
+_NUMBERED_COLUMNS = re.compile(r"A B|(\D+)\d* \1\d+")
 
 
 def read_coordinates(text: str, notes: Notes) -> Pattern:
@@ -58,7 +63,7 @@ def _may_put_y_first(table: Table) -> bool:
     if fields.coordinate_columns(fields.words(" ".join(table.header))[:2]) == (1, 0):
         return True
     names = [name for name in table.header if name and not fields.is_number(name)]
-    if len(names) < 2:
+    if len(names) < 2 or _NUMBERED_COLUMNS.fullmatch(" ".join(names[-2:])):
         return False
     if not table.separator:  # English words between spaces are a title.
         return not any(map(str.isascii, names))
