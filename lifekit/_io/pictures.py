@@ -30,7 +30,7 @@ _MOSTLY_DARK = 0.6  # Soups and still lifes are seldom more than half alive.
 
 def read(content: bytes, notes: Notes) -> Pattern | None:
     """Return the pattern of a picture, or None if the content is no picture that lifekit reads."""
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     try:
         # Opening reads only the header. Pillow warns of a size that is refused here anyway.
@@ -41,7 +41,7 @@ def read(content: bytes, notes: Notes) -> Pattern | None:
         if picture.format in ("GIF", "PNG") and getattr(picture, "is_animated", False):
             notes.warn("This picture is an animation, and only its first frame was read.")
         dark = _dark_pixels(picture)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         return None
     except (LimitError, Image.DecompressionBombError):
         raise LimitError(_TOO_LARGE) from None

@@ -139,7 +139,7 @@ def _start_of_body(header: re.Match[str]) -> int:
         if end > start:
             is_body = _WORD_OF_BODY.match(word) and "/" not in word
         else:  # "B2A" could be runs, but right after the size it is more likely a rule.
-            is_body = not header["rule_label"] and re.search(r"[$!]|^[0-9bo]+$", word)
+            is_body = not header["rule_label"] and bool(re.search(r"[$!]|^[0-9bo]+$", word))
         if is_body:
             break
         end = found.end()
