@@ -113,6 +113,7 @@ def test_spacefillers_grow_quadratically_on_all_sides(name):
     assert (edges(p.evolve(period)) - edges(p) == claimed_travel(name)[0]).all()
 
 
+@slow
 @of("breeder")
 def test_breeders_travel_and_grow_quadratically(name):
     p, period = pattern(name).evolve(1920), int(TABLE.period[name])

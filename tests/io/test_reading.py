@@ -137,7 +137,7 @@ SPELLINGS = [
     ".OO\nOO\n.O..O",
     "Draw with `#`:\n" + drawn("#", "."),
     "[" + ",\n ".join(map(repr, ROWS)) + "]",
-    json.dumps(ROWS),
+    *(str(ROWS), json.dumps(ROWS), '[\n  ".OO",\n  "OO",\n  ".O..O",\n]'),
     json.dumps(ROWS, indent=1),
     ".OO..\n**...\n.o..0",
     ".OO..\nOO…\n.O..O",

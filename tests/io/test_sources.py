@@ -7,11 +7,10 @@ import re
 from pathlib import Path
 
 import ipywidgets
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from lifekit import Pattern, PatternError, animate, explore, load, parse, pattern, save, show
+from lifekit import Pattern, PatternError, load, parse, pattern, save
 from tests.tools import python
 
 GLIDER = pattern("glider")
@@ -122,7 +121,12 @@ def test_a_mistake_says_what_to_type(function, arguments, advice):
     assert sorted(path.name for path in Path().iterdir()) == ["mine.rle", "mine.rle.gz"]
 
 
+@pytest.mark.slow  # The page on files runs the same calls every day.
 def test_the_calls_that_save_recommends_work():
+    import matplotlib.pyplot as plt
+
+    from lifekit import animate, explore, show
+
     with pytest.raises(PatternError) as refusal:
         save(GLIDER, "p.png")
     calls = re.findall(r"use (\w+\(p.*?\))\.(?: |$)", str(refusal.value))

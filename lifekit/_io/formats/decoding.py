@@ -130,6 +130,8 @@ def _decoded(content: bytes, encoding: str | None) -> str:
                 f"The text can't be read with encoding={quoted(encoding)}. Name the one it was "
                 'saved in, such as "gbk", "shift_jis" or "cp1251", or leave encoding out.'
             ) from None
+    if not content:  # beautifulsoup4 4.13.0 would give the text "b''".
+        return ""
     from bs4 import UnicodeDammit  # It takes a while to import, and only files need it.
 
     usual_encodings = ["utf-8", locale.getencoding(), "cp1252"]

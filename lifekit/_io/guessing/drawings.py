@@ -47,6 +47,7 @@ _QUOTED_ROW = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_BETWEEN_STRINGS = re.compile(r"""(?<=["']), ?(?=["'])""")
 # Where such a row draws live cells with another character, "#" can only start a comment.
 _ROW_WITHOUT_HASH = re.compile(
     r"""
@@ -131,13 +132,15 @@ def is_row_with_life(line: str) -> bool:
 
 
 def _normalize(text: str) -> str:
-    """Undo what editors and programs do to rows. Every line keeps its number."""
+    """Undo what editors and programs do to rows. Lines above the rows keep their numbers."""
     if text.strip() == "(empty universe)":  # This is what draw() gives for no cells.
         return "."
     for written, meant in _REWRITTEN.items():
         if written in text:
             text = text.replace(written, meant)
     if '"' in text or "'" in text:
+        if text.lstrip().startswith(("['", '["')):  # A printed list has its rows on one line.
+            text = substitute(_BETWEEN_STRINGS, "\n", text)
         text = substitute(_QUOTED_ROW, r"\g<row>", text)
     if "#" in text and _ROW_WITHOUT_HASH.search(text):
         text = substitute(_LINE_OF_HASHES, r"\g<indent>!", text)

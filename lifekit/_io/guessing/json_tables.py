@@ -1,4 +1,4 @@
-"""JSON with objects or drawn rows in it, as pandas, web pages and programming exercises write it.
+"""JSON with objects in it, as pandas, web pages and programming exercises write it.
 
 The cells are rewritten as a table or a drawing, which the readers of those then read. They may be
 records such as {"x": 1, "y": 0}, in a list or one on each line; columns such as {"x": [1, 2],
@@ -18,7 +18,7 @@ from lifekit._io.formats.lines import after_comments, error_on
 from lifekit._io.formats.notes import Notes
 from lifekit._io.formats.plaintext import NOT_A_CELL
 
-_START = re.compile(r'(?:\[\s*+\{?|\{)\s*+"')
+_START = re.compile(r'(?:\[\s*+)?\{\s*+"')
 _SPACE = re.compile(r"\s*+")
 
 
