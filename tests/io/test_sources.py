@@ -7,11 +7,10 @@ import re
 from pathlib import Path
 
 import ipywidgets
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from lifekit import Pattern, PatternError, animate, explore, load, parse, pattern, save, show
+from lifekit import Pattern, PatternError, load, parse, pattern, save
 from tests.tools import python
 
 GLIDER = pattern("glider")
@@ -97,7 +96,7 @@ def closed_file():
         (load, [3], "takes a path"),
         (load, [closed_file()], "isn't open"),
         (parse, ["mine.rle"], r"load\(path\)"),
-        (parse, ["patterns/mine.rle"], r"load\(path\)"),
+        (parse, ["patterns/xq4_153.rle"], r"load\(path\)"),
         (parse, [Path("mine.rle")], r"load\(path\)"),
         (parse, ["glider"], 'pattern\\("glider"\\)'),
         (parse, ["https://example.org/glider.rle"], "doesn't download"),
@@ -122,7 +121,12 @@ def test_a_mistake_says_what_to_type(function, arguments, advice):
     assert sorted(path.name for path in Path().iterdir()) == ["mine.rle", "mine.rle.gz"]
 
 
+@pytest.mark.slow  # The page on files runs the same calls every day.
 def test_the_calls_that_save_recommends_work():
+    import matplotlib.pyplot as plt
+
+    from lifekit import animate, explore, show
+
     with pytest.raises(PatternError) as refusal:
         save(GLIDER, "p.png")
     calls = re.findall(r"use (\w+\(p.*?\))\.(?: |$)", str(refusal.value))
@@ -157,7 +161,7 @@ def test_other_encodings(monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_utf_16_without_its_mark_needs_its_name(encoding):
     Path("wide.rle").write_text(RLE, encoding=encoding)
-    with pytest.raises(PatternError, match="isn't plain text"):
+    with pytest.raises(PatternError, match=f'UTF-16.*encoding=.*"{encoding}"'):
         load("wide.rle")
     assert load("wide.rle", encoding=encoding) == GLIDER
 
