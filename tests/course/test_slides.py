@@ -41,10 +41,10 @@ def test_the_saved_marks_are_up_to_date(path):
 
 
 @each_lesson
-def test_no_passage_of_text_is_much_taller_than_a_slide(path):
+def test_no_passage_of_text_is_taller_than_a_slide(path):
     for cell in nbformat.read(path, 4).cells:
         if cell.cell_type == "markdown":
-            too_tall = slides.height(cell) > 1.25 * slides.SLIDE_HEIGHT
+            too_tall = slides.height(cell) > slides.SLIDE_HEIGHT
             assert not too_tall, f"Split this with a heading:\n{cell.source[:80]}"
 
 
