@@ -26,7 +26,7 @@ def test_lifekit_lab_runs_the_first_lesson(browser, tmp_path_factory):
             glider.play_past(4)
 
             pentomino = Screen(notebook, cell_of_explorer(notebook, 1))
-            end = float(pentomino.slider("Generation").get_attribute("aria-valuemax"))
+            end = float(pentomino.slider("Generation").get_attribute("max"))
             pentomino.slide("Generation", 1.1)
             pentomino.shows(int(end))
             pentomino.type("Go to generation", "821")
