@@ -21,4 +21,5 @@ def test_the_library():
     python = oldest_python()
     compiled = python.parents[1] / "compiled"  # Another numba's code must stay out of the checkout.
     command = [python, "-m", "pytest", "-q", "--tb=short", *LIBRARY_TESTS]
-    run(*command, cwd=ROOT, NUMBA_CACHE_DIR=compiled, PYTHONPATH=ROOT)
+    quiet = {"PYDEVD_DISABLE_FILE_VALIDATION": 1}  # Importing that ipykernel prints a warning.
+    run(*command, cwd=ROOT, NUMBA_CACHE_DIR=compiled, PYTHONPATH=ROOT, **quiet)
