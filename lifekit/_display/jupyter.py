@@ -81,12 +81,6 @@ def display_functions() -> dict[int, Callable[[Any], None]]:
     return table
 
 
-def display_boxes_with(function: Callable[[Any], None]) -> None:
-    """Have `function` display each VBox, Tab, `interact` and so on, without importing them."""
-    formatter = ipython_shell().display_formatter.ipython_display_formatter
-    formatter.for_type_by_name("ipywidgets.widgets.widget_box", "Box", function)
-
-
 def display_bundle(bundle: dict[str, Any], **options: Any) -> None:
     """Display a dict from MIME types to data."""
     from IPython.display import display

@@ -3,6 +3,7 @@
 import difflib
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -70,8 +71,14 @@ def _feedback(exercise: str | OwnJudge, answer: Any) -> Feedback:
         return blank
     with no_progress(), limited_printing(sys.stdout):
         if isinstance(exercise, str):
-            return _by_lessons_judge(EXERCISES[exercise], answer)
-        return _by_own_judge(exercise, answer)
+            feedback = _by_lessons_judge(EXERCISES[exercise], answer)
+        else:
+            feedback = _by_own_judge(exercise, answer)
+    # Importing the explorer takes a while, and until then there is no board that could keep it.
+    explorer = sys.modules.get("lifekit._display.explorer")
+    if feedback and explorer and (note := explorer.keep_answer(answer)):
+        return replace(feedback, lines=(*feedback.lines, note))
+    return feedback
 
 
 def _by_lessons_judge(judge: Judge, answer: Any) -> Feedback:

@@ -1,16 +1,25 @@
 """A drawing outlives its cell and its kernel, and an explorer says when its kernel has gone."""
 
+import shutil
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from lifekit import load
+from lifekit import identify, load, parse, save
 from tests.browser import lab
 from tests.browser.screen import Screen
 
 pytestmark = pytest.mark.slow
 ROW = {(0, 0), (1, 0), (2, 0)}
+
+
+def drafts_of(screen):
+    screen.press("Drafts")
+    cards = screen.root.locator(".lk-card b")
+    expect(cards.first).to_be_visible()
+    return cards.all_text_contents()
 
 
 def test_a_board_with_a_file_opens_as_it_was_drawn(explorer, notebook):
@@ -67,6 +76,63 @@ def test_an_earlier_drawing_is_chosen_by_its_picture_in_a_renamed_notebook(brows
         notebook.assert_clean()
 
 
+def test_what_was_marked_correct_is_what_comes_back(browser, server):
+    """The cells are those of lesson 3."""
+    with closing(lab.Notebook(browser, server, "zoo.ipynb")) as notebook:
+        notebook.run("import lifekit as lk\nfrom lifekit.exercises import check")
+        screen = Screen(notebook, notebook.run('board = lk.explore(file="still-life.rle")'))
+        for cell in parse("O..\nOO.\n.OO"):
+            screen.drag(cell)
+        screen.play_past(4)
+        verdict = notebook.run('check("still-life", board.pattern)')
+        expect(verdict).to_contain_text("It is saved in still-life.rle")
+        screen.shows(0, 7)
+        assert identify(load(server.folder / "still-life.rle")) == "loaf"
+        notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        for number in range(3):
+            verdict = notebook.run_again(number - 3)
+        expect(verdict).to_contain_text("Correct")
+        assert drafts_of(screen)[:2] == ["7 cells", "5 cells"]
+        notebook.assert_clean()
+
+
+def test_drafts_outlast_erasing_undoing_and_redoing(explorer, notebook):
+    screen = explorer("explore()")
+    screen.drag((0, 0), (4, 0))
+    screen.drag((4, 0))
+    screen.drag((3, 0))
+    screen.shows(0, 3)
+    for key in "zy" * 30:
+        screen.page.keyboard.press(f"ControlOrMeta+{key}")
+    screen.settle()
+    screen = Screen(notebook, notebook.run_again(-1))
+    expect(screen.root).to_contain_text("Your last drawing here had 3 cells.")
+    assert drafts_of(screen)[:3] == ["3 cells", "4 cells", "5 cells"]
+
+
+def test_no_older_drawing_is_offered_over_the_file(explorer, notebook):
+    screen = explorer('explore(file="newer.rle")')
+    screen.drag((0, 0), (2, 0))
+    expect(screen.root).to_contain_text("Saved in newer.rle")
+    save("acorn", notebook.server.folder / "newer.rle")  # as on another machine
+    screen = Screen(notebook, notebook.run_again(-1))
+    screen.shows(0, 7)
+    expect(screen.button("Bring it back")).to_have_count(0)
+    assert drafts_of(screen)[0] == "3 cells"
+
+
+def test_a_draft_that_cant_be_written_is_reported(explorer, notebook):
+    screen = explorer("e = explore()")
+    folder = Path(notebook.value("get_ipython().profile_dir.location"), "lifekit-drafts")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.write_text("in the way")
+    try:
+        screen.drag((0, 0), (2, 0))
+        expect(screen.root.get_by_role("note")).to_contain_text("only until this cell is run again")
+    finally:
+        folder.unlink()
+
+
 def test_on_a_tablet_the_files_name_is_whole(explorer, notebook):
     notebook.page.set_viewport_size({"width": 900, "height": 1000})
     try:
@@ -92,12 +158,10 @@ def test_after_a_shutdown_the_pictures_advice_brings_the_drawing_back(browser, s
         notebook.command("docmanager:save")
         page.reload()
         notebook.wait_for_kernel()
-        page.get_by_text(
-            "choose Run ▸ Run All Above Selected Cell, and then press Shift+Enter"
-        ).click()
-        page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_role("menuitem", name="Run All Above Selected Cell").click()
-        page.keyboard.press("Shift+Enter")
+        page.get_by_text("choose Kernel ▸ Restart Kernel and Run up to Selected Cell").click()
+        page.get_by_role("menuitem", name="Kernel", exact=True).click()
+        page.get_by_role("menuitem", name="Restart Kernel and Run up to Selected Cell").click()
+        page.get_by_role("button", name="Confirm Kernel Restart").click()
         screen.press("Bring it back")
         screen.shows(0, 3)
         notebook.assert_clean()

@@ -95,6 +95,6 @@ def test_a_reload_picks_up_where_it_was_and_a_restart_leaves_the_picture(browser
         notebook.command("docmanager:save")
         assert still in notebook.file.read_text("utf-8")
         notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-        expect(notebook.page.get_by_text("Run All Above")).to_be_visible()
+        expect(notebook.page.get_by_text("Run up to Selected Cell")).to_be_visible()
         expect(screen.root).to_have_count(0)
         notebook.assert_clean()

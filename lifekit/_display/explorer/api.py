@@ -23,6 +23,7 @@ from lifekit._display.explorer.page.export import page
 from lifekit._display.explorer.playing.session import Session
 from lifekit._display.explorer.viewing.view import first_view
 from lifekit._display.framing import View
+from lifekit._display.reopening import give_boxes_stand_ins
 from lifekit._io.atomic import replace_file
 from lifekit._io.catalog import PatternLike, as_pattern, name_in_catalog
 from lifekit._io.formats.suffixes import FORMAT_OF_SUFFIX
@@ -93,6 +94,8 @@ def keep_answer(answer: object) -> str:
 
     The file holds generation 0, so an answer that was reached by playing would be gone tomorrow.
     """
+    if not isinstance(answer, Pattern | frozenset):
+        return ""
     for explorer in _explorers:
         if note := explorer._responder.keep(answer):
             if explorer._widget:
@@ -194,11 +197,17 @@ class Explorer:
             rows = session.steps.sample(last, MAX_EXPLORER_ROWS)
         else:  # The generation on screen lies between the slider's steps.
             rows = [*session.steps.sample(last, MAX_EXPLORER_ROWS - 1), self.generation]
-        return self._by_label([as_table(rows, each.counts(rows)) for each in session.timelines])
+        tables = [as_table(rows, each.counts(rows), each.start.grid) for each in session.timelines]
+        return self._by_label(tables)
 
     @property
     def widget(self) -> ExplorerWidget:
         """The explorer as an ipywidgets widget. Its `generation` trait can be observed and set."""
+        if kernel_shell():
+            give_boxes_stand_ins()
+        return self._open_widget()
+
+    def _open_widget(self) -> ExplorerWidget:
         from lifekit._display.explorer.connection.widget import ExplorerWidget
 
         if self._widget is None or self._widget.comm is None:
@@ -225,7 +234,7 @@ class Explorer:
 
     def _ipython_display_(self) -> None:
         if kernel_shell():
-            self.widget._ipython_display_()
+            self._open_widget()._ipython_display_()
         else:
             print(self)
 
@@ -244,7 +253,7 @@ class Explorer:
             notebook.after_cell(show_if_kept)
 
     def _show_once(self) -> None:
-        if not self.widget._is_placed():
+        if not self._open_widget()._is_placed():
             self._ipython_display_()
 
     def _release(self) -> None:

@@ -20,7 +20,7 @@ export class Explorer {
       ...this.drawing?.describe(),
     }));
     this.player = player;
-    this.view = new View(player, opening.frames[0].panels, options, live);
+    this.view = new View(player, opening.frames[0].panels, options, live, signal);
     this.boards = this.view.boards;
     this.active = this.boards[0];
     this.notices = new Notices(player);
@@ -40,7 +40,7 @@ export class Explorer {
       });
     }
     this.drawing?.transfer.mount(this.root, signal);
-    this.view.mount(this.root, (board, point) => this.drawing?.begin(board, point), signal);
+    this.view.mount(this.root, (board, point) => this.drawing?.begin(board, point));
     player.open(opening);
     this.drawing?.setOpen(this.drawing.open);
     this.#activate(this.active);

@@ -42,7 +42,7 @@ export function addKeys(explorer) {
     z: (shift) => (shift ? drawing?.redo() : drawing?.undo()),
     y: () => drawing?.redo(),
     c: () => drawing?.transfer.copy(),
-    x: () => drawing?.transfer.cut(),
+    x: () => drawing?.transfer.copy(true),
   };
 
   root.addEventListener("keydown", (event) => {
@@ -83,14 +83,7 @@ export function addKeys(explorer) {
     explorer.focus();
   });
   // And after a drag of a slider, the arrows should do what they did before.
-  root.addEventListener(
-    "pointerdown",
-    ({ target }) => {
-      const back = () => setTimeout(() => explorer.focus());
-      if (target.matches(SLIDER)) {
-        addEventListener("pointerup", back, { once: true, capture: true });
-      }
-    },
-    true,
-  );
+  root.addEventListener("pointerup", ({ target }) => {
+    if (target.matches(SLIDER)) explorer.focus();
+  });
 }

@@ -33,6 +33,11 @@ def test_pattern_and_history_follow_the_generation():
     assert repr(explorer) == "<Explorer at generation 1,103: R-pentomino (116 cells in 501 × 525)>"
 
 
+def test_on_a_torus_the_historys_density_is_the_grids_share():
+    explorer = explore(pattern("glider").with_rule("B3/S23:T10,10"))
+    assert explorer.history["density"].tolist() == [5 / 100]
+
+
 def test_blank_is_empty():
     assert explore().pattern == Pattern()
 

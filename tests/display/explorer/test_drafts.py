@@ -1,7 +1,6 @@
 """An earlier drawing can be had back, whatever was done to the board afterward."""
 
 import shutil
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +10,9 @@ from lifekit._display import jupyter
 from lifekit._display.explorer import keep_answer
 from lifekit._display.explorer.connection import notebook
 from lifekit._display.explorer.drawing import drafts
+from lifekit.exercises import check
 from tests.display.explorer.test_requests import Browser
+from tests.tools import DATA
 
 GLIDER = pattern("glider")
 CELL_ID = "0b9a1c52-7d0e-4a39-9c0c-3f4f1f3b2a11"
@@ -176,12 +177,12 @@ def test_a_busy_board_pushes_out_only_its_own_oldest(tmp_path, monkeypatch):
     assert (kept("a"), kept("b"), kept("c")) == ([0], [5, 4], [6])
 
 
-@pytest.mark.parametrize("release", ["2.0", "2.1"])
-def test_a_released_draft_opens_whole(run_cell, tmp_path, release):
-    shutil.copytree(Path(__file__).with_name(f"drafts-{release}"), tmp_path / "lifekit-drafts")
+def test_a_draft_of_release_2_0_opens_whole(run_cell, tmp_path):
+    """tests/test_saved.py has those of 2.1."""
+    shutil.copytree(DATA / "saved/v2.0/lifekit-drafts", tmp_path / "lifekit-drafts")
     board = run_cell()
-    # Release 2.0 knew a board by its notebook's folder, so its drafts count as another board's.
-    [card] = board.cards(this_board=release != "2.0")
+    # That release knew a board by its notebook's folder, so its drafts count as another board's.
+    [card] = board.cards(this_board=False)
     assert board.restore(card) == GLIDER.shift(-4, 2).with_rule("B36/S23:T12,12")
     pair = drafts.Drafts(tmp_path / "lifekit-drafts", "any", 2)
     assert [starts for _, starts in pair.listed()] == [[GLIDER.shift(10**20, 0), pattern("block")]]
@@ -214,8 +215,9 @@ def test_a_correct_answer_that_was_reached_by_playing_becomes_the_file(run_cell,
     assert not keep_answer(answer(board.explorer.pattern))
     board.ask("seek", steps=4)
     assert not keep_answer(answer(GLIDER.shift(1, 1)))  # the same cells, but not from the board
+    assert not check(lambda _: False, answer(board.explorer.pattern))
     assert load(file) == GLIDER
-    assert "Generation 4 is now the drawing" in keep_answer(answer(board.explorer.pattern))
+    assert "Generation 4 is now the drawing" in repr(check(bool, answer(board.explorer.pattern)))
     again = run_cell(file=file)
     assert again.explorer.pattern == GLIDER.shift(1, 1)
     assert again.restore(again.cards()[-1]) == GLIDER
@@ -225,6 +227,12 @@ def test_a_correct_drawing_stays_a_draft_when_it_is_added_to(run_cell):
     board = run_cell().draw(GLIDER)
     keep_answer(board.explorer.pattern)
     assert [len(picture) for picture in board.draw([(9, 9)]).pictures()] == [6, 5]
+
+
+def test_a_board_whose_function_is_broken_is_no_obstacle_to_a_correct_answer():
+    board = Board(explore(GLIDER, using=lambda cells: 1 / 0))
+    assert "ZeroDivisionError" in board.ask("seek", steps=1)["error"]
+    assert not keep_answer(GLIDER)
 
 
 def test_an_answer_that_code_reached_leaves_the_file_so_that_it_is_reached_again(tmp_path):

@@ -12,7 +12,6 @@ from tests.display.explorer.test_requests import Browser
 TORUS = pattern("glider").with_rule("B3/S23:T12,12")
 DOT = {"cells": [["5", "5"]], "alive": True}
 RANDOM_MAP = "MAP" + base64.b64encode(b"\0" + random.Random(1).randbytes(63)).decode().rstrip("=")
-UPRIGHT = {"turns": 0, "flipped": False}
 
 
 def selection(*box, number=1):
@@ -37,7 +36,7 @@ def test_a_rule_keeps_the_grid_unless_that_is_deleted_or_replaced(typed, rule, s
 
 def test_a_stamp_that_would_wrap_onto_itself_is_refused():
     browser = Browser(explore(TORUS))
-    reply = browser.ask("stamp", name="gosper-glider-gun", x="0", y="0", **UPRIGHT)
+    reply = browser.ask("stamp", cells=list(pattern("gosper-glider-gun")), x="0", y="0")
     assert "36 × 9 cells, too big" in reply["error"]
     assert browser.explorer.pattern == TORUS
 
@@ -48,7 +47,7 @@ def test_a_stamp_that_would_wrap_onto_itself_is_refused():
         ("paste", {"text": "o!"}, "1 cell has replaced 5 cells. The rule is now B3/S23, not"),
         ("paste", {"text": "Acorn"}, "7 cells has replaced 5 cells"),
         ("draw", {"cells": [["6", "0"]], "alive": True}, "outside the grid"),
-        ("stamp", {"name": "block", "x": "1", "y": "3", **UPRIGHT}, "fell on 2 cells"),
+        ("stamp", {"cells": list(pattern("block")), "x": "0", "y": "2"}, "fell on 2 cells"),
         ("rule", {"rule": "B3/S23:T3,3"}, "moved to the middle"),
     ],
 )
@@ -96,12 +95,12 @@ def test_a_selection_far_away_is_copied_and_moves_whole_or_not_at_all():
     browser = Browser(explore(far | Pattern([(0, 0)])))
     assert parse(browser.ask("copy", selection=held)["answer"]["text"]) == far
     picked = browser.ask("pick", selection=held)["answer"]
-    browser.ask("stamp", **picked, **UPRIGHT, selection=held, x="11", y="1")
+    browser.ask("stamp", **picked, selection=held, x="10", y="0")
     assert browser.explorer.pattern == pattern("glider").shift(10, 0) | Pattern([(0, 0)])
     assert "no live cells" in browser.ask("pick", selection=held | {"number": 2})["error"]
 
     walled = Browser(explore(TORUS.with_rule("B3/S23:P12,12")))
-    reply = walled.ask("stamp", **picked, **UPRIGHT, selection=selection(0, 0, 3, 3), x="5", y="0")
+    reply = walled.ask("stamp", **picked, selection=selection(0, 0, 3, 3), x="5", y="0")
     assert "wall" in reply["error"]
     assert walled.explorer.pattern.cells == TORUS.cells
 
@@ -136,10 +135,11 @@ def test_a_file_that_cant_be_read_is_never_overwritten(tmp_path):
     with pytest.raises(PatternError, match=r"(?s)a\.rle.*left as it is"):
         explore(file=file)
     saving = browser.ask("draw", **DOT)["shared"]["saving"]
-    assert (saving["saved"], "left as it is" in saving["problem"]) == (False, True)
+    assert saving["status"] == "Not saved in a.rle"
+    assert "left as it is" in saving["problem"]
     assert (file.read_text(), browser.explorer.pattern.population) == ("My notes", 1)
     file.unlink()
-    assert browser.ask("draw", **DOT)["shared"]["saving"]["saved"]
+    assert browser.ask("draw", **DOT)["shared"]["saving"]["status"] == "Saved in a.rle"
     assert load(file).cells == {(5, 5)}
 
 
@@ -147,7 +147,8 @@ def test_what_something_else_put_in_the_file_is_offered_back(tmp_path):
     browser = Browser(explore(file=tmp_path / "a.rle"))
     save("acorn", tmp_path / "a.rle")
     offer = browser.ask("draw", **DOT)["shared"]["saving"]["offer"]
-    assert (offer["what"], offer["fromFile"]) == ("7 cells", True)
+    assert offer["what"] == "7 cells"
+    assert "Something else had changed the file" in offer["words"]
     assert browser.ask("restore", draft=offer["draft"])["shared"]["saving"]["offer"] is None
     assert load(tmp_path / "a.rle") == pattern("acorn")
 
@@ -181,8 +182,6 @@ def test_under_a_students_function_the_file_keeps_its_torus(steps, tmp_path):
     assert load(tmp_path / "a.rle") == TORUS.evolve(steps) | Pattern([(5, 5)], rule=TORUS.rule)
     browser.ask("clear")
     assert load(tmp_path / "a.rle").rule == TORUS.rule
-    assert "outside the grid" in browser.ask("draw", cells=[["9", "9"]], alive=True)["note"]
-    assert load(tmp_path / "a.rle") == Pattern([(9, 9)])
 
 
 @pytest.mark.parametrize("rule", ["B3/S2-i34q", "B2/S34H", "B13/S012V", "W30", RANDOM_MAP])
@@ -228,7 +227,7 @@ def test_a_copy_is_pasted_as_a_stamp_and_changes_nothing_until_it_lands():
     text = browser.ask("copy", selection=selection(0, 0, 3, 3))["answer"]["text"]
     pasted = browser.ask("read", text=text)["answer"]
     assert (pasted["rule"], browser.explorer.pattern) == ("B3/S23", TORUS)
-    browser.ask("stamp", cells=pasted["cells"], **UPRIGHT, x="-3", y="1")
+    browser.ask("stamp", cells=pasted["cells"], x="-4", y="0")
     assert browser.explorer.pattern == TORUS | TORUS.shift(-4, 0)
     assert browser.ask("read", text=soup(250, seed=1).to_rle())["answer"]["cells"] is None
     assert (

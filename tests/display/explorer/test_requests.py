@@ -184,7 +184,7 @@ def test_an_edit_of_a_big_pattern_changes_one_cell():
 
 def test_edits_respect_a_bounded_grid():
     torus, walls = (Browser(explore(Pattern(rule=f"B3/S23:{kind}8,8"))) for kind in "TP")
-    stamp = {"name": "block", "turns": 0, "flipped": False, "x": "4", "y": "0"}
+    stamp = {"cells": list(pattern("block")), "x": "3", "y": "-1"}
     torus.ask("stamp", **stamp)
     assert torus.explorer.pattern.cells == {(3, -1), (3, 0), (-4, -1), (-4, 0)}
     assert "wall" in walls.ask("stamp", **stamp)["error"]

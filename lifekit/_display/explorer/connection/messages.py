@@ -89,9 +89,7 @@ class ToolFields(TypedDict, total=False):
     panel: int
     cells: list[CellText]  # of a pencil stroke, or of a stamp around (0, 0)
     alive: bool  # whether the pencil draws or erases
-    name: str  # of a stamp from the catalog
-    flipped: bool
-    turns: int
+    name: str | None  # of a stamp
     x: Digits  # where a stamp lands, or how far a selection moves
     y: Digits
     rule: str
@@ -200,15 +198,14 @@ class Offer(TypedDict):
     """A draft that is offered without being asked for."""
 
     draft: str
+    words: str  # that lead up to `what`
     what: str  # such as "5 cells"
-    fromFile: bool  # whether something else had put it in the board's file
 
 
 class Saving(TypedDict):
     """What has become of the edits."""
 
-    file: str | None  # the name that was given as `file=`
-    saved: bool  # whether that file has the last edit
+    status: str  # such as "Saved in mine.rle"
     problem: str | None
     offer: Offer | None
 
@@ -244,8 +241,9 @@ class DraftCard(TypedDict):
 class Answer(TypedDict, total=False):
     """What a drawing tool asked for."""
 
-    cells: list[tuple[int, int]] | None  # of a stamp, around (0, 0). None if there are too many.
-    rule: str | None  # that the stamp is made for
+    cells: list[tuple[int, int]] | None  # of a stamp. None if there are too many.
+    name: str | None
+    rule: str  # that the stamp is made for
     text: str  # copied cells, as RLE
     what: str  # such as "5 cells"
     note: str  # what a reader warned of

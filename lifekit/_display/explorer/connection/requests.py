@@ -20,6 +20,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 
 from lifekit._base.box import Box
+from lifekit._base.cells import Cell
 from lifekit._base.progress import no_progress
 from lifekit._base.tracebacks import report
 from lifekit._display import captions
@@ -31,7 +32,7 @@ from lifekit._display.explorer.connection.messages import (
     SharedState,
 )
 from lifekit._display.explorer.connection.shared_state import shared_state, shared_version
-from lifekit._display.explorer.drawing.edits import EDITS, QUESTIONS, Job, Selection, with_grid_of
+from lifekit._display.explorer.drawing.edits import EDITS, QUESTIONS, Job, Selection
 from lifekit._display.explorer.drawing.files import Saver
 from lifekit._display.explorer.playing.session import Session
 from lifekit._display.explorer.viewing.frames import shades
@@ -104,25 +105,24 @@ class Responder:
             shared=self._shared_state(),
         )
 
-    def keep(self, answer: object) -> str:
+    def keep(self, answer: Pattern | frozenset[Cell]) -> str:
         """If the answer is the pattern on screen, see that the file opens as that. Say how."""
         session = self.session
-        file = self._saver.file
         shown = session.patterns()[0]
+        # Only as many cells as the answer has are worth gathering.
         same_count = isinstance(answer, frozenset) and len(answer) == shown.population
         if not (answer is shown or (same_count and answer is shown.cells)):
             return ""
         self._saver.drafts.close()
+        file = self._saver.file
         # Code that has moved the board will find the answer again, from the file as it is.
         if file is None or session.moved_by_code or shown == session.starts[0]:
             return ""
         now = captions.number(session.generation)
-        notes = [f"Generation {now} is now the drawing on your board."]
-        self._start_from([shown], notes)
+        session.edit([shown])
         self._saver.save(session.starts)
         saved = f"It is saved in {file.path.name}, and the earlier drawing is under Drafts."
-        notes.append(self._saver.state()["problem"] or saved)
-        return " ".join(notes)
+        return f"Generation {now} is now the drawing on your board. {self._saver.problem or saved}"
 
     def _shared_state(self) -> SharedState:
         state = shared_state(self.session, self.session.last_step)
@@ -181,7 +181,7 @@ class Responder:
 
     def _job(self, request: Request, panel: int, generation: int | None = None) -> Job:
         """Return a request with that panel's pattern, and the selection if it is on that panel."""
-        shown = self.session.patterns_as_drawn(generation)[panel]
+        shown = self.session.patterns(generation)[panel]
         state = request.get("selection")
         if not state or state["panel"] != panel:
             return Job(request, shown, None)
@@ -291,7 +291,7 @@ class Responder:
                     self._use_tool(request, outcome)
             if played or request["kind"] not in EDITS:
                 self._saver.drafts.close()
-            if session.revision != revision_before or self._saver.failed:
+            if session.revision != revision_before or self._saver.problem:
                 self._saver.save(session.starts)
 
     def _use_tool(self, request: Request, outcome: Outcome) -> None:
@@ -307,17 +307,11 @@ class Responder:
                 job.notes.append(f"Generation {now} is now the start of a new run.")
             starts = session.patterns()
             starts[panel] = edited
-            self._start_from(starts, job.notes)
+            session.edit(starts)
             if kind in ("paste", "upload") or edited.rule != job.shown.rule:
                 self._refit([panel], outcome)
         if job.notes:
             outcome["note"] = " ".join(job.notes)
-
-    def _start_from(self, starts: list[Pattern], notes: list[str]) -> None:
-        if self.session.using:
-            pairs = zip(self.session.starts, starts, strict=True)
-            starts = [with_grid_of(old, new, notes) for old, new in pairs]
-        self.session.edit(starts)
 
     def _restore(self, request: Request, outcome: Outcome) -> None:
         starts = self._saver.drafts.read(request["draft"])

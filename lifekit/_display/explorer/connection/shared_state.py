@@ -54,6 +54,6 @@ def _run_info(session: Session, panel: int, last: int) -> RunInfo:
         ruleName=_RULE_NAMES.get(rule.unbounded),
         neighbors=list(rule.neighbors),
         details=details_table(rule).tobytes(),
-        grid=grid if rule.bounded and not session.using else None,
+        grid=grid if rule.bounded else None,
         curve=np.array(points, object).clip(0, LARGEST_FLOAT).astype("<f8").tobytes(),
     )

@@ -5,12 +5,9 @@ import html
 
 from lifekit._display import captions, jupyter, thumbnail
 from lifekit._display.explorer.playing.session import Session
+from lifekit._display.reopening import REMEDY
 
-# Running only this cell would fail, in a kernel that hasn't run the imports above it.
-HOW_TO_PLAY = (
-    "To play it, click this cell, choose Run ▸ Run All Above Selected Cell, "
-    "and then press Shift+Enter."
-)
+HOW_TO_PLAY = f"To play it, {REMEDY}"
 # A reopened notebook has no widget to show in the output before the picture, and would say "model
 # not found" there, so the picture hides it. A live explorer hides the picture instead (widget.js),
 # and so does a live box of widgets, even after the explorer has been taken out of it.

@@ -14,14 +14,12 @@ import ipywidgets
 import traitlets
 from IPython.display import update_display
 
-from lifekit._base.kernel import kernel_shell
 from lifekit._base.numbers import generation_count
 from lifekit._display import jupyter
 from lifekit._display.explorer import assets
 from lifekit._display.explorer.connection.messages import Reply, Request, without_bytes
 from lifekit._display.explorer.connection.requests import Responder
 from lifekit._display.explorer.connection.still import HOW_TO_PLAY, still
-from lifekit._display.reopening import give_boxes_stand_ins
 
 _SECONDS_BETWEEN_STILLS = 3.0  # while playing
 _LARGEST_EXACT_IN_JSON = 2**53
@@ -64,8 +62,6 @@ class ExplorerWidget(anywidget.AnyWidget):
             _still_class=f"lk-still-{uuid.uuid4().hex}",
         )
         self.on_msg(self._receive)
-        if kernel_shell():
-            give_boxes_stand_ins()
 
     def close(self) -> None:
         if self.comm:

@@ -25,6 +25,11 @@ const ICONS = {
     "M4.5 7.5v-3h3M10.5 4.5h3M16.5 4.5h3v3M19.5 10.5v3M19.5 16.5v3h-3M13.5 19.5h-3M7.5 19.5h-3v-3M4.5 13.5v-3",
   clear: "M5 7h14M9.5 7V4.5h5V7M7 7l1 13h8l1-13",
   drafts: "M4.5 12a7.5 7.5 0 1 0 2.4-5.5L4.5 9M4.5 4.5V9H9M12 8v4.3l2.8 1.7",
+  show: "M2.5 12c2.2-4 5.4-6 9.5-6s7.3 2 9.5 6c-2.2 4-5.4 6-9.5 6s-7.3-2-9.5-6zM12 9.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5z",
+  action: "M13.5 3L6 13.5h5L10.5 21 18 10.5h-5z",
+  origin: "M4 11.5L12 4.5l8 7M6.5 10v9.5h11V10",
+  check: "M5.5 12.5l4.5 4.5 8.5-9.5",
+  arrow: "M4.5 12h15M13.5 6l6 6-6 6",
   close: "M7 7l10 10M17 7L7 17",
 };
 
@@ -39,14 +44,13 @@ export function element(tag, className, ...children) {
   return node;
 }
 
-/** `name` is a key of ICONS, or a path of its own. */
 export function icon(name) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("aria-hidden", "true");
   svg
     .appendChild(document.createElementNS(svg.namespaceURI, "path"))
-    .setAttribute("d", ICONS[name] ?? name);
+    .setAttribute("d", ICONS[name]);
   return svg;
 }
 
@@ -55,21 +59,23 @@ export function named(name, tip) {
   return { "aria-label": name, title: tip };
 }
 
-/** A button with an icon, or its name in words, or with `labeled` both. */
-export function button({ name, tip, symbol, labeled = !symbol }, action) {
-  const node = element("button", "lk-button", { type: "button", ...named(name, tip) });
-  if (symbol) node.append(icon(symbol));
-  if (labeled) node.append(element("span", symbol ? "lk-word" : "", name));
+function buttonOf(name, tip, action, ...content) {
+  const node = element("button", "lk-button", { type: "button", ...named(name, tip) }, ...content);
   node.addEventListener("click", () => action());
   return node;
 }
 
-export function iconButton(name, tip, symbol, action) {
-  return button({ name, tip, symbol }, action);
+export function textButton(name, tip, action) {
+  return buttonOf(name, tip, action, element("span", "", name));
 }
 
+export function iconButton(name, tip, symbol, action) {
+  return buttonOf(name, tip, action, icon(symbol));
+}
+
+/** Its word is left out where there is little room. */
 export function labeledButton(name, tip, symbol, action) {
-  return button({ name, tip, symbol, labeled: true }, action);
+  return buttonOf(name, tip, action, icon(symbol), element("span", "lk-word", name));
 }
 
 export function optionGroup(label, entries) {

@@ -1,11 +1,11 @@
 // A button that drops down a few switches, which keeps them out of a beginner's way.
 
-import { button, element } from "./dom.js";
+import { element, labeledButton } from "./dom.js";
 
-/** Return the node of a menu. `about` is as for a button. A click anywhere closes it. */
-export function menu(about, items, signal) {
-  const list = element("div", "lk-menu", { role: "group", "aria-label": about.name }, ...items);
-  const opener = button({ ...about, labeled: true }, () => setOpen(list.hidden));
+/** Return the node of a menu. A click anywhere closes it. */
+export function menu(name, tip, symbol, items, signal) {
+  const list = element("div", "lk-menu", { role: "group", "aria-label": name }, ...items);
+  const opener = labeledButton(name, tip, symbol, () => setOpen(list.hidden));
   const node = element("div", "lk-dropdown", opener, list);
   function setOpen(open) {
     if (!open && list.contains(document.activeElement)) opener.focus();

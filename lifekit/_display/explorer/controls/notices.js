@@ -1,7 +1,7 @@
 // Messages: an error or a hint, and what is taking time. They lie over the curve, and so never
 // cover a cell.
 
-import { button, element, setHidden, setText } from "./dom.js";
+import { element, iconButton, setHidden, setText, textButton } from "./dom.js";
 import { briefCounter } from "./numbers.js";
 
 const WAITING = 1200; // ms without a reply, after which the wait is explained
@@ -19,28 +19,22 @@ export class Notice {
 
   constructor(role) {
     this.text = element("span", "", { role });
-    const dismiss = button({ name: "Dismiss", tip: "Dismiss", symbol: "close" }, () => this.hide());
+    const dismiss = iconButton("Dismiss", "Dismiss", "close", () => this.hide());
     this.node = element("div", "lk-notice", { hidden: "" }, this.text, this.#actions, dismiss);
   }
 
-  /** Each of the `actions` is `{ name, tip, act }`. */
+  /** The `actions` are buttons. */
   show(text, { error = false, actions = [] } = {}) {
     this.node.hidden = false;
     this.node.classList.toggle("lk-error", error);
     this.text.textContent = text;
-    this.#actions.replaceChildren(...actions.map(actionButton));
+    this.#actions.replaceChildren(...actions);
   }
 
   hide() {
     this.node.hidden = true;
     setText(this.text, "");
   }
-}
-
-function actionButton({ name, tip, act }) {
-  const node = button({ name, tip }, act);
-  node.classList.add("lk-action");
-  return node;
 }
 
 export class Notices {
@@ -52,7 +46,7 @@ export class Notices {
   constructor(player) {
     this.#player = player;
     this.progress = element("span", "", { role: "status" });
-    this.stop = actionButton({ name: "Stop", tip: "Stop here (Space)", act: () => player.pause() });
+    this.stop = textButton("Stop", "Stop here (Space)", () => player.pause());
     this.working = element("div", "lk-notice lk-working", { hidden: "" }, this.progress, this.stop);
     this.nodes = [this.#message.node, this.working];
     player.on("command", () => {

@@ -1,6 +1,6 @@
 // The row of drawing tools. It gives the pointer to the tool in hand, and sends that tool's edits.
 
-import { element, iconButton, setPressed } from "../controls/dom.js";
+import { element, iconButton, setPressed, textButton } from "../controls/dom.js";
 import { addCursor, offerCursor } from "./cursor.js";
 import { DraftList } from "./drafts.js";
 import { beginStroke } from "./pen.js";
@@ -21,6 +21,7 @@ export class Drawing {
 
   constructor(explorer, open) {
     this.open = open;
+    this.notices = explorer.notices;
     this.#explorer = explorer;
     this.stamp = new Stamp(this);
     this.selection = new Selection(this);
@@ -138,17 +139,10 @@ export class Drawing {
     if (this.#tool === "select" && this.#meansToDraw) this.selection.select(held);
   }
 
-  /** The stamp's cells have arrived, with the rule that they are made for. */
-  previewed(rule) {
-    this.#repaint();
-    const warning = this.ruleWarning(rule);
-    if (warning) this.#explorer.notices.hint(warning);
-  }
-
   /** What to say of a pattern that is made for this rule, if that isn't the board's. */
   ruleWarning(rule) {
     const { active, player } = this.#explorer;
-    if (!rule || player.shared.using || rule === withoutGrid(active.run.rule)) return "";
+    if (player.shared.using || rule === withoutGrid(active.run.rule)) return "";
     return `This pattern is made for the rule ${rule}.`;
   }
 
@@ -195,7 +189,7 @@ export class Drawing {
         this.#meansToDraw = true;
         this.#explorer.focus();
         const hint = "Click again to draw. That starts a new run from what is on screen.";
-        this.#explorer.notices.hint(hint);
+        this.notices.hint(hint);
       },
       cancel: () => stroke?.cancel(),
     };
@@ -205,7 +199,7 @@ export class Drawing {
     this.#tool = tool;
     this.selection.clear();
     if (tool !== "stamp") this.stamp.putAway();
-    this.#repaint();
+    this.repaint();
     this.update();
   }
 
@@ -215,7 +209,7 @@ export class Drawing {
     if (this.stamp.lifted) this.#setTool("select");
   }
 
-  #repaint() {
+  repaint() {
     for (const board of this.#explorer.boards) board.repaint();
   }
 
@@ -237,7 +231,7 @@ export class Drawing {
     this.#meansToDraw = true;
     const reply = await answered;
     if (reply.note) {
-      const undo = { name: "Undo that", tip: "Undo (Ctrl+Z)", act: () => this.undo() };
+      const undo = textButton("Undo that", "Undo (Ctrl+Z)", () => this.undo());
       const actions = reply.changed ? [undo] : [];
       notices.hint(reply.note, { actions, lasting: request.kind === "rule" });
     }

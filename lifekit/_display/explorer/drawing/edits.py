@@ -64,7 +64,7 @@ def _draw(job: Job) -> Pattern:
 
 def _stamp(job: Job) -> Pattern:
     """Place the stamp. A selection that was picked up leaves its old place only now."""
-    stamp = _oriented(job.request)
+    stamp = Pattern(_cells(job.request), name=job.request.get("name"))
     _check_fit(stamp, rule_of(job.shown), "stamp", "Choose a bigger grid in the Rule field.")
     return _dropped(stamp, job, "The stamp")
 
@@ -161,17 +161,6 @@ EDITS: dict[str, Callable[[Job], Pattern]] = {
 }
 
 
-def with_grid_of(start: Pattern, p: Pattern, notes: list[str]) -> Pattern:
-    """Give a pattern the grid that its run began with, which a student's function ignores."""
-    if rule_of(p).bounded or not rule_of(start).bounded:
-        return p
-    rule = replace(rule_of(start), table=rule_of(p).table)
-    if _lies_on_grid(p, rule):
-        return p.with_rule(str(rule))
-    notes.append(f"Some cells lie outside the grid of {rule}, so the pattern no longer has one.")
-    return p
-
-
 def _lies_on_grid(p: Pattern, rule: Rule) -> bool:
     return not p.bbox or intersection(p.bbox, rule.grid(p.bbox)) == p.bbox
 
@@ -221,31 +210,11 @@ def _selected(job: Job) -> Pattern:
     return job.selection.cells if job.selection else job.shown
 
 
-def _oriented(request: Request) -> Pattern:
-    """Return a catalog pattern or the cells given, flipped, then turned, then centered."""
-    stamp = Pattern(_cells(request)) if "cells" in request else pattern(request["name"])
-    if request["flipped"]:
-        stamp = stamp.flip("x")
-    return _centered(stamp.rotate(request["turns"]))
-
-
 def _cells(request: Request) -> list[Cell]:
     return [(int(x), int(y)) for x, y in request["cells"]]
 
 
-def _centered(p: Pattern) -> Pattern:
-    assert p.bbox
-    x, y, width, height = p.bbox
-    return p.shift(-x - width // 2, -y - height // 2)
-
-
 # Questions, which change nothing
-
-
-def _preview(job: Job) -> Answer:
-    """Return the cells that a stamp would add around the pointer, and the rule it is made for."""
-    stamp = _oriented(job.request)
-    return Answer(cells=sorted(stamp), rule=stamp.rule if "name" in job.request else None)
 
 
 def _pick(job: Job) -> Answer:
@@ -257,21 +226,25 @@ def _pick(job: Job) -> Answer:
 
 
 def _read(job: Job) -> Answer:
-    """Return pasted text as a stamp."""
+    """Return pasted text, or a pattern of the catalog, as a stamp."""
     pasted = _pasted(job)
     if not pasted:
         raise PatternError("The pasted pattern has no live cells.")
-    rule = str(rule_of(pasted).unbounded)
-    note = " ".join(job.notes)
-    return Answer(cells=_as_stamp(pasted), rule=rule, what=cell_count(pasted), note=note)
+    return Answer(
+        cells=_as_stamp(pasted),
+        name=pasted.name,
+        rule=str(rule_of(pasted).unbounded),
+        what=cell_count(pasted),
+        note=" ".join(job.notes),
+    )
 
 
 def _as_stamp(p: Pattern) -> list[Cell] | None:
-    """Return the cells around (0, 0), or None if they are too many or too far apart."""
+    """Return the cells from their box's corner, or None if they are too many or too far apart."""
     assert p.bbox
     if p.population > MAX_STAMP_CELLS or max(p.bbox.width, p.bbox.height) > _WIDEST_STAMP:
         return None
-    return sorted(_centered(p.with_rule(str(rule_of(p).unbounded))))
+    return [(x - p.bbox.x, y - p.bbox.y) for x, y in p]
 
 
 def _copy(job: Job) -> Answer:
@@ -291,7 +264,6 @@ def _choices(job: Job) -> Answer:
 
 QUESTIONS: dict[str, Callable[[Job], Answer]] = {
     "choices": _choices,
-    "preview": _preview,
     "pick": _pick,
     "read": _read,
     "copy": _copy,

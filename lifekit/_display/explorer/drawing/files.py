@@ -58,18 +58,18 @@ class Saver:
         self.drafts = drafts
         self.file = file
         self._saved = bool(file and file.path.exists())
-        self._problem: str | None = None
+        self.problem: str | None = None  # in saving the last edit
         self._offer: Offer | None = None
         self._offered: list[Pattern] = []
         # What the file held at first becomes a draft when the first edit is about to replace it.
         self._first_in_file = starts if self._saved else None
         # A file that holds a drawing has the last word, since it may be newer than every draft.
         if not (self._saved and any(starts)):
-            self._offer_newest(from_file=False)
+            self._offer_newest("Your last drawing here had")
         self._drop_offer_of(starts)
 
     def save(self, starts: list[Pattern]) -> None:
-        self._problem = None
+        self.problem = None
         if self._first_in_file:
             self._keep_apart(self._first_in_file)
             self._first_in_file = None
@@ -78,37 +78,34 @@ class Saver:
         self._keep(starts)
         self._drop_offer_of(starts)
 
-    @property
-    def failed(self) -> bool:
-        """Whether something went wrong in saving the last edit."""
-        return self._problem is not None
-
     def state(self) -> Saving:
-        name = self.file.path.name if self.file else None
-        return Saving(file=name, saved=self._saved, problem=self._problem, offer=self._offer)
+        unsaved = "Not saved in" if self.problem else "Edits will be saved in"
+        words = "Saved in" if self._saved else unsaved
+        status = f"{words} {self.file.path.name}" if self.file else ""
+        return Saving(status=status, problem=self.problem, offer=self._offer)
 
     def _write(self, file: BoardFile, start: Pattern) -> None:
         try:
             other = file.read_if_changed()
             if other and other != start:
                 self._keep_apart([other])
-                self._offer_newest(from_file=True)
+                self._offer_newest("Something else had changed the file. Your edit replaced its")
             file.write(start)
             self._saved = True
             if file.suffix not in (".rle", ".mc") and load(file.path) != start:
-                self._problem = (
+                self.problem = (
                     f"A {file.suffix} file keeps the cells, but not their rule, or not their "
                     "place on the grid. An .rle file keeps everything."
                 )
         except (PatternError, OSError) as error:
             self._saved = False
-            self._problem = f"{error} Until then, keep your drawing with Copy RLE."
+            self.problem = f"{error} Until then, keep your drawing with Copy RLE."
 
     def _keep(self, starts: list[Pattern]) -> None:
         try:
             self.drafts.keep(starts)
         except (PatternError, OSError) as error:
-            self._problem = self._problem or (
+            self.problem = self.problem or (
                 f"Drafts will last only until this cell is run again. {error}"
             )
 
@@ -118,12 +115,10 @@ class Saver:
         self._keep(starts)
         self.drafts.close()
 
-    def _offer_newest(self, from_file: bool) -> None:
+    def _offer_newest(self, words: str) -> None:
         if newest := self.drafts.newest():
             draft, self._offered = newest
-            self._offer = Offer(
-                draft=draft.name, what=cells_in_words(self._offered), fromFile=from_file
-            )
+            self._offer = Offer(draft=draft.name, words=words, what=cells_in_words(self._offered))
 
     def _drop_offer_of(self, starts: list[Pattern]) -> None:
         if starts == self._offered:

@@ -3,7 +3,7 @@
 // The kernel remembers which cells they are, and sends their image with each frame. So wherever
 // they are dropped, the rectangle is only their handle, and takes no others along.
 
-import { button, element, setText } from "../controls/dom.js";
+import { element, setText, textButton } from "../controls/dom.js";
 import { brief, floorDivide } from "../controls/numbers.js";
 import { byteAt, holds } from "../viewing/frames.js";
 
@@ -42,18 +42,19 @@ export class Selection {
 
   constructor(drawing) {
     this.#drawing = drawing;
-    const action = (name, tip, act) => button({ name, tip }, act);
     this.controls = element(
       "div",
       "lk-chip lk-bar",
       { hidden: "" },
       this.#size,
-      action("Pick up", "Take these cells, to turn or flip them. A click places them.", () =>
+      textButton("Pick up", "Take these cells, to turn or flip them. A click places them.", () =>
         this.#pickUp(),
       ),
-      action("Cut", "Copy these cells and erase them (Ctrl+X)", () => drawing.transfer.cut()),
-      action("Copy", "Copy these cells (Ctrl+C)", () => drawing.transfer.copy()),
-      action("Delete", "Erase these cells (Delete)", () => this.delete()),
+      textButton("Cut", "Copy these cells and erase them (Ctrl+X)", () =>
+        drawing.transfer.copy(true),
+      ),
+      textButton("Copy", "Copy these cells (Ctrl+C)", () => drawing.transfer.copy()),
+      textButton("Delete", "Erase these cells (Delete)", () => this.delete()),
     );
   }
 

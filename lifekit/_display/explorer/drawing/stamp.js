@@ -1,9 +1,9 @@
-// The stamp: a pattern from the menu, or cells that were pasted or picked up, and which way it faces.
+// The stamp: a pattern from the menu, or cells that were pasted or picked up.
 //
 // A pattern from the menu or the clipboard is placed at every click. Cells that were picked up are
 // placed once: they stay where they were until then, so a move that is broken off loses nothing.
 
-import { button, element, named, optionGroup } from "../controls/dom.js";
+import { element, iconButton, named, optionGroup } from "../controls/dom.js";
 import { asSent } from "./selection.js";
 import { boxAround, paintSwatch } from "./swatch.js";
 
@@ -13,8 +13,9 @@ export class Stamp {
   lifted = null; // the selection from which the cells were picked up
 
   #drawing;
-  #held = null; // { name or cells, turns, flipped }
-  #cells = []; // as it would land, around the pointer
+  #arriving = null; // a promise of the stamp from the menu, which a quick click waits for
+  #name = null;
+  #cells = null; // as they would land, around the pointer
 
   constructor(drawing) {
     this.#drawing = drawing;
@@ -22,20 +23,20 @@ export class Stamp {
     const none = element("option", "", { value: "" }, "Stamp…");
     this.menu = element("select", "lk-field lk-stamps", named("Stamp", tip), none);
     this.menu.addEventListener("change", () => {
-      if (this.menu.value) this.take({ name: this.menu.value });
-      else drawing.choose("pencil");
+      this.#arriving = this.#takeFromMenu(this.menu.value);
     });
     // On a touch screen, nothing hovers to show the stamp before it lands.
     this.swatch = element("canvas", "lk-swatch", named("The stamp", "The stamp, as it will land"));
-    const tool = (name, tip, symbol, action) => button({ name, tip, symbol }, action);
     this.controls = element(
       "div",
       "lk-chip lk-bar",
       { hidden: "" },
       this.swatch,
-      tool("Turn stamp", "Turn the stamp clockwise (R)", "turn", () => this.turn()),
-      tool("Flip stamp", "Flip the stamp left to right (X)", "flip", () => this.flip()),
-      tool("Put stamp away", "Put the stamp away (Esc)", "close", () => drawing.choose("pencil")),
+      iconButton("Turn stamp", "Turn the stamp clockwise (R)", "turn", () => this.turn()),
+      iconButton("Flip stamp", "Flip the stamp left to right (X)", "flip", () => this.flip()),
+      iconButton("Put stamp away", "Put the stamp away (Esc)", "close", () =>
+        drawing.choose("pencil"),
+      ),
     );
   }
 
@@ -46,30 +47,26 @@ export class Stamp {
     }
   }
 
-  /** Take a catalog pattern's `name`, or `cells`. */
-  async take({ name, cells }, lifted = null) {
+  take({ name, cells }, lifted = null) {
     this.#drawing.choose("stamp");
-    this.menu.value = name ?? "";
+    this.#name = name;
     this.lifted = lifted;
-    this.#cells = [];
-    await this.#hold({ name, cells, turns: 0, flipped: false });
+    this.#hold(cells);
   }
 
   putAway() {
-    this.#held = null;
+    this.#cells = null;
     this.lifted = null;
     this.menu.value = "";
     this.controls.hidden = true;
   }
 
   turn() {
-    if (this.#held) this.#hold({ ...this.#held, turns: (this.#held.turns + 1) % 4 });
+    if (this.#cells) this.#hold(this.#cells.map(([x, y]) => [-y, x]));
   }
 
   flip() {
-    // The kernel flips before it turns, and a mirror reverses the turns.
-    const held = this.#held;
-    if (held) this.#hold({ ...held, turns: (4 - held.turns) % 4, flipped: !held.flipped });
+    if (this.#cells) this.#hold(this.#cells.map(([x, y]) => [-x, y]));
   }
 
   begin(board, point) {
@@ -86,31 +83,46 @@ export class Stamp {
   /** Paint the stamp under the pointer, and return whether there is one. */
   paint(board, painter, at) {
     if (this.lifted?.board === board) painter.fadeSelected(board.panel);
-    if (!this.#held || !at) return false;
+    if (!this.#cells || !at) return false;
     const placed = this.#cells.map(([dx, dy]) => ({ x: at.x + BigInt(dx), y: at.y + BigInt(dy) }));
     painter.sketch(placed, painter.theme.series[0], 0.55);
     return true;
   }
 
   async #land(board, { x, y }) {
-    if (!this.#held) return;
+    if (!this.#cells) await this.#arriving;
     const { lifted } = this;
     const cells = this.#cells;
+    if (!cells) return;
     const place = { selection: asSent(lifted), x: String(x), y: String(y) };
-    const { error } = await this.#drawing.edit({ kind: "stamp", ...this.#held, ...place });
+    const { error } = await this.#drawing.edit({
+      kind: "stamp",
+      cells,
+      name: this.#name,
+      ...place,
+    });
     // On another panel, the cells arrive as a copy.
-    if (lifted?.board !== board || !cells.length) return;
+    if (lifted?.board !== board) return;
     const [left, top, width, height] = boxAround(cells).map(BigInt);
     this.#drawing.reselect(error ? lifted : { ...lifted, box: [x + left, y + top, width, height] });
   }
 
-  async #hold(held) {
-    this.#held = held;
-    const preview = await this.#drawing.query({ kind: "preview", ...held });
-    if (held !== this.#held || !preview) return;
-    this.#cells = preview.cells;
+  async #takeFromMenu(name) {
+    this.#drawing.choose(name ? "stamp" : "pencil");
+    this.#cells = null;
+    const stamp = name && (await this.#drawing.query({ kind: "read", text: name }));
+    if (!stamp || name !== this.menu.value) return;
+    this.take(stamp);
+    const warning = this.#drawing.ruleWarning(stamp.rule);
+    if (warning) this.#drawing.notices.hint(warning);
+  }
+
+  #hold(cells) {
+    const [left, top, width, height] = boxAround(cells);
+    const middle = [left + Math.floor(width / 2), top + Math.floor(height / 2)];
+    this.#cells = cells.map(([x, y]) => [x - middle[0], y - middle[1]]);
     this.controls.hidden = false;
     paintSwatch(this.swatch, this.#cells, SWATCH);
-    this.#drawing.previewed(preview.rule);
+    this.#drawing.repaint();
   }
 }

@@ -3,7 +3,7 @@
 // Pasted cells become the stamp, to be placed among the others. A pattern replaces the board only
 // when that is asked for, or when it comes from elsewhere and the board is empty.
 
-import { button, element, labeledButton, named } from "../controls/dom.js";
+import { element, labeledButton, named, textButton } from "../controls/dom.js";
 
 const LARGEST_UPLOAD = 8_000_000; // bytes; Jupyter drops the connection on messages past 10 MiB
 
@@ -52,11 +52,12 @@ export class Transfer {
       placeholder: "Paste a pattern here, such as\n\nx = 3, y = 3\nbo$2bo$3o!",
       spellcheck: false,
     });
-    const action = (name, tip, act) => button({ name, tip }, act);
-    const cancel = action("Cancel", "Leave the cells as they are", () =>
+    const cancel = textButton("Cancel", "Leave the cells as they are", () =>
       this.#drawing.showDialog(null),
     );
-    const paste = action("Paste this", "Paste this pattern", () => this.#paste(this.text.value));
+    const paste = textButton("Paste this", "Paste this pattern", () =>
+      this.#paste(this.text.value),
+    );
     paste.classList.add("lk-primary");
     const buttons = element("div", "lk-group", cancel, paste);
     return element("div", "lk-dialog lk-text-box", { hidden: "" }, this.text, buttons);
@@ -86,50 +87,37 @@ export class Transfer {
     });
   }
 
-  /** Copy the selection, or else every cell. */
-  copy() {
-    return this.#whileCopying(async () => {
-      const copied = await this.#drawing.query({ kind: "copy" });
-      if (copied) await this.#toClipboard(copied.text, `Copied ${copied.what} as RLE text.`);
-      return copied?.text;
-    });
-  }
-
-  cut() {
-    const { selection } = this.#drawing;
-    const { held } = selection;
-    if (!held) return this.#explorer.notices.hint("To cut cells, first select them.");
-    return this.#whileCopying(async () => {
-      const copied = await this.#drawing.query({ kind: "copy" });
-      if (!copied) return null;
-      // The selection may have changed while the kernel was busy.
-      const unchanged = selection.held === held;
-      if (unchanged) await selection.delete();
-      const done = `${unchanged ? "Cut" : "Copied"} ${copied.what}.`;
-      await this.#toClipboard(copied.text, `${done} Paste (Ctrl+V) lets you place them.`);
-      return copied.text;
-    });
-  }
-
-  /** The kernel writes the text, so a quick Ctrl+V can come before the clipboard has it. */
-  async #whileCopying(copy) {
-    const copying = copy();
+  /** Copy the selection, or else every cell. With `erase`, the selection is cut. */
+  async copy(erase = false) {
+    const { selection, notices } = this.#drawing;
+    if (erase && !selection.held) return notices.hint("To cut cells, first select them.");
+    // The kernel writes the text, so a quick Ctrl+V can come before the clipboard has it.
+    const copying = this.#copy(erase ? selection.held : undefined);
     this.#copying = copying;
     await copying;
     if (this.#copying === copying) this.#copying = null;
   }
 
-  async #toClipboard(text, message) {
-    const { notices } = this.#explorer;
+  async #copy(toErase) {
+    const { selection, notices } = this.#drawing;
+    const copied = await this.#drawing.query({ kind: "copy" });
+    if (!copied) return null;
+    const { text, what } = copied;
+    // The selection may have changed while the kernel was busy.
+    const cuts = selection.held === toErase;
+    if (cuts) await selection.delete();
     this.#lastCopied = text;
     try {
       await navigator.clipboard.writeText(text);
-      notices.hint(message);
+      notices.hint(
+        cuts ? `Cut ${what}. Paste lets you place them.` : `Copied ${what} as RLE text.`,
+      );
     } catch {
       // A page without https has no clipboard, and Safari allows none after a wait.
       this.#showTextBox();
       notices.hint("Press Ctrl+C to copy this text, or paste it here with the button.");
     }
+    return text;
   }
 
   /** The box stands in for the clipboard, so it begins with what was copied last. */
@@ -160,13 +148,14 @@ export class Transfer {
     if (!pasted) return;
     this.#drawing.showDialog(null);
     const tip = "Replace the cells and the rule with this pattern";
-    const replace = { name: "Replace the board", tip, act: () => this.#replaceWith(text) };
+    const replace = textButton("Replace the board", tip, () => this.#replaceWith(text));
     if (!pasted.cells) {
       notices.hint(`A pattern of ${pasted.what} is too big to place.`, { actions: [replace] });
       return;
     }
     if (!this.#drawing.open) this.#explorer.toggleDrawing();
-    await this.#drawing.stamp.take(pasted);
+    this.#drawing.stamp.menu.value = "";
+    this.#drawing.stamp.take(pasted);
     const sentences = [
       `Click to place ${pasted.what}.`,
       this.#drawing.ruleWarning(pasted.rule),

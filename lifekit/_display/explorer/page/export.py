@@ -203,7 +203,7 @@ def _frames(
     done: list[Frame] = []
     with Progress(len(generations), "frames") as progress:
         for generation in generations:
-            patterns = session.patterns_as_drawn(generation)
+            patterns = session.patterns(generation)
             pictures: Sequence[Panel | None] = [None] * len(patterns)
             if sum(p.population for p in patterns) > most_cells:
                 if not picture_view:

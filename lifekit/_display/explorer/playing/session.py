@@ -13,7 +13,7 @@ from lifekit._display.explorer.connection.messages import LARGEST_FLOAT
 from lifekit._display.explorer.playing.printout import Lines, Printout
 from lifekit._display.explorer.playing.steps import SliderSteps, round_up
 from lifekit._display.explorer.playing.timeline import FunctionTimeline, Timeline, timeline_of
-from lifekit._life.pattern import Pattern, rule_of
+from lifekit._life.pattern import Pattern
 
 _WHOLE_CURVE_POINTS = 2001  # A range of up to so many steps has a point for each.
 _SAMPLED_CURVE_POINTS = 501  # of a longer range
@@ -110,13 +110,6 @@ class Session:
         """Return what is on screen, or would be at another generation."""
         generation = self.generation if generation is None else generation
         return [timeline.at(generation) for timeline in self._each_at_work()]
-
-    def patterns_as_drawn(self, generation: int | None = None) -> list[Pattern]:
-        """Return the same, but without a grid under a student's function, which knows no edges."""
-        patterns = self.patterns(generation)
-        if not self.using:
-            return patterns
-        return [p.with_rule(str(rule_of(p).unbounded)) for p in patterns]
 
     def approach(self, goal: int, seconds: float) -> int:
         """Work toward a generation for about that long, and return one that every run reached."""

@@ -287,5 +287,4 @@ class FunctionTimeline(Timeline):
         else:
             return
         start = self.start
-        rule = rule_of(start).unbounded
-        self._keep(generation, pattern_of(cells, rule, start.name, start.description))
+        self._keep(generation, pattern_of(cells, rule_of(start), start.name, start.description))

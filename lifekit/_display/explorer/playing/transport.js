@@ -1,6 +1,6 @@
 // The controls of time: play and step, the generation, and the speed.
 
-import { button, element, icon, named, onCommit, setText } from "../controls/dom.js";
+import { element, icon, iconButton, named, onCommit, setText } from "../controls/dom.js";
 import { brief, briefCounter, grouped, parseCount } from "../controls/numbers.js";
 
 const SPEEDS = [1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 300, 600, 3000, 6000, 60000];
@@ -30,19 +30,15 @@ export class Transport {
     this.#speeds = [...new Set([...SPEEDS, fps])].sort((a, b) => a - b);
     player.speed = fps;
 
-    this.play = button({ name: "Play", tip: "", symbol: "play" }, () => player.toggle());
+    this.play = iconButton("Play", "", "play", () => player.toggle());
     this.play.classList.add("lk-play");
     const buttons = element(
       "div",
       "lk-group",
-      button({ name: "Reset", tip: "Back to the start (Home)", symbol: "reset" }, () =>
-        this.reset(),
-      ),
-      button({ name: "Step back", tip: "Step back (←)", symbol: "back" }, () => player.step(-1)),
+      iconButton("Reset", "Back to the start (Home)", "reset", () => this.reset()),
+      iconButton("Step back", "Step back (←)", "back", () => player.step(-1)),
       this.play,
-      button({ name: "Step forward", tip: "Step forward (→)", symbol: "forward" }, () =>
-        player.step(1),
-      ),
+      iconButton("Step forward", "Step forward (→)", "forward", () => player.step(1)),
     );
 
     const tip = "Type a generation, such as 1000000 or 10^12, and press Enter";

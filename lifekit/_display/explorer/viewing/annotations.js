@@ -1,14 +1,13 @@
 // What helps a reader around one board: the names of things, the reason for a cell's fate, and the
 // way to the cells when none is in view.
 
-import { button, element, setHidden, setText } from "../controls/dom.js";
+import { element, iconButton, setHidden, setText } from "../controls/dom.js";
 import { brief } from "../controls/numbers.js";
 import { toPoint } from "./camera.js";
 import { holds } from "./frames.js";
 import { annotate, atEdge } from "./labels.js";
 import { explain } from "./reasons.js";
 
-const ARROW = "M4.5 12h15M13.5 6l6 6-6 6";
 const HOVER_DELAY = 150; // ms that the pointer rests before its object is asked for
 const NEAR = 5; // pixels from an object, within which the pointer means it
 
@@ -28,8 +27,8 @@ export class Annotations {
   /** `goTo(cell)` moves the camera. */
   constructor(common, goTo) {
     this.#common = common;
-    const look = { name: "Nearest cells", tip: "Go to the nearest live cells", symbol: ARROW };
-    this.#signpost = button(look, () => goTo(this.#nearest));
+    const tip = "Go to the nearest live cells";
+    this.#signpost = iconButton("Nearest cells", tip, "arrow", () => goTo(this.#nearest));
     this.#signpost.classList.add("lk-lost");
     this.#signpost.append(element("span"));
     this.#signpost.hidden = true;

@@ -18,12 +18,6 @@ const COLORS = [
   ["age", "Age", "For how many steps each cell has been alive"],
   ["trail", "Trail", "Every cell that has been alive"],
 ];
-const ICONS = {
-  show: "M2.5 12c2.2-4 5.4-6 9.5-6s7.3 2 9.5 6c-2.2 4-5.4 6-9.5 6s-7.3-2-9.5-6zM12 9.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5z",
-  action: "M13.5 3L6 13.5h5L10.5 21 18 10.5h-5z",
-  origin: "M4 11.5L12 4.5l8 7M6.5 10v9.5h11V10",
-  check: "M5.5 12.5l4.5 4.5 8.5-9.5",
-};
 
 export class View {
   /** Keys that act once, and keys that repeat while they are held. */
@@ -53,10 +47,11 @@ export class View {
   #options;
   #live;
   #legend = new Legend();
-  #closing = new AbortController();
+  #signal;
 
-  /** `panels` are those of the first frame. */
-  constructor(player, panels, options, live) {
+  /** `panels` are those of the first frame. The view lives until `signal`. */
+  constructor(player, panels, options, live, signal) {
+    this.#signal = signal;
     this.#player = player;
     this.#options = options;
     this.#live = live;
@@ -105,24 +100,24 @@ export class View {
       action: labeledButton(
         "Action",
         "Frame the action, and let escaping spaceships go (A)",
-        ICONS.action,
+        "action",
         once.a,
       ),
       follow: labeledButton("Follow", "Track the cells at this zoom (T)", "follow", once.t),
-      names: labeledButton("Names", "Label the objects in view (N)", ICONS.check, once.n),
-      linked: labeledButton("One camera", "Show the same place in every panel", ICONS.check, () =>
+      names: labeledButton("Names", "Label the objects in view (N)", "check", once.n),
+      linked: labeledButton("One camera", "Show the same place in every panel", "check", () =>
         this.#toggleLinked(),
       ),
       colors: COLORS.map(([color, name, tip]) =>
-        labeledButton(name, `${tip} (C)`, ICONS.check, () => this.#set({ color })),
+        labeledButton(name, `${tip} (C)`, "check", () => this.#set({ color })),
       ),
     };
     this.#buttons = buttons;
     buttons.linked.hidden = !this.#common.sideBySide;
     const colors = element("div", "lk-colors", element("span", "", "Color"), ...buttons.colors);
     colors.hidden = Boolean(this.#options.pictured);
-    const about = { name: "Show", tip: "Names and colors", symbol: ICONS.show };
-    const more = menu(about, [buttons.names, buttons.linked, colors], this.#closing.signal);
+    const items = [buttons.names, buttons.linked, colors];
+    const more = menu("Show", "Names and colors", "show", items, this.#signal);
     more.hidden = colors.hidden && buttons.linked.hidden;
     this.marks = [buttons.why, more];
     this.cameras = [
@@ -135,7 +130,7 @@ export class View {
         iconButton(
           "Where it began",
           "Go to the place where the pattern began (0)",
-          ICONS.origin,
+          "origin",
           once[0],
         ),
       ),
@@ -157,8 +152,9 @@ export class View {
     }
   }
 
-  /** Come alive inside `root`, until `signal`. For `tool`, see gestures.js. */
-  mount(root, tool, signal) {
+  /** Come alive inside `root`. For `tool`, see gestures.js. */
+  mount(root, tool) {
+    const signal = this.#signal;
     this.#root = root;
     const parts = new Map([...this.boards, this.curve].map((part) => [part.canvas, part]));
     const observer = new ResizeObserver((entries) => {
@@ -172,7 +168,6 @@ export class View {
     watchTheme(() => this.#repaint(), signal);
     signal.addEventListener("abort", () => {
       observer.disconnect();
-      this.#closing.abort();
       for (const board of this.boards) board.close();
     });
   }

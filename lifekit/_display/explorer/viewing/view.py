@@ -93,7 +93,7 @@ class View:
 
         Without `look_ahead` it needs no later generation, so a student's function can't fail in it.
         """
-        patterns = session.patterns_as_drawn(generation)
+        patterns = session.patterns(generation)
         # A rule tells what comes next. A student's function has to be run to find out.
         following: Sequence[Pattern | None] = [None] * len(patterns)
         if session.using and self.why and look_ahead:
