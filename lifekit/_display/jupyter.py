@@ -61,9 +61,7 @@ def cell_source() -> str:
 
 def call_after_every_cell(callback: Callable[[Any], None]) -> None:
     """Have `callback` get the result of each cell. Asking again changes nothing."""
-    events = ipython_shell().events
-    if callback not in events.callbacks["post_run_cell"]:
-        events.register("post_run_cell", callback)
+    ipython_shell().events.register("post_run_cell", callback)
 
 
 # Displaying

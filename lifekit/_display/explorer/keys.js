@@ -39,8 +39,8 @@ export function addKeys(explorer) {
     Backspace: () => drawing?.selection.delete(),
   };
   const commands = {
-    z: (shift) => (shift ? drawing?.redo() : drawing?.undo()),
-    y: () => drawing?.redo(),
+    z: (shift) => drawing?.edit({ kind: shift ? "redo" : "undo" }),
+    y: () => drawing?.edit({ kind: "redo" }),
     c: () => drawing?.transfer.copy(),
     x: () => drawing?.transfer.copy(true),
   };

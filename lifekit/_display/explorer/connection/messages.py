@@ -259,7 +259,6 @@ class Outcome(TypedDict, total=False):
     interrupted: bool
     note: str  # what an edit did beyond what was asked
     changed: bool  # whether that edit can be undone
-    refitted: list[int]  # the panels whose cameras it has set to Fit
 
 
 class Reply(Outcome):

@@ -16,7 +16,7 @@ follow it.
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass, field
 
 from lifekit._base.box import Box
@@ -78,7 +78,9 @@ class Responder:
         if client.should_ignore(request):
             return None
         reply = Reply(view=request["view"], id=request["id"], revision=0, generation="", frames=[])
-        with self._reporting_errors_in(reply), _working_for_the_board(), self._catching_prints():
+        # No cell is running, so what a student's function prints is shown only under the grid.
+        silence = redirect_stdout(None) if session.using else nullcontext()
+        with self._reporting_errors_in(reply), _working_for_the_board(), silence:
             self._carry_out(request, client, reply)
             self._mark_selection(request, reply)
         if session.using:
@@ -138,15 +140,6 @@ class Responder:
             outcome["interrupted"] = True
         except (Exception, SystemExit) as error:
             outcome["error"] = report(error, self.session.using_name)
-
-    @contextmanager
-    def _catching_prints(self) -> Iterator[None]:
-        """Collect what a student's function prints, since no cell is running to show it."""
-        if self.session.using:
-            with redirect_stdout(self.session.printout), redirect_stderr(self.session.printout):
-                yield
-        else:
-            yield
 
     def _carry_out(self, request: Request, client: _Client, reply: Reply) -> None:
         session = self.session
@@ -286,7 +279,7 @@ class Responder:
                 case "redo":
                     session.redo()
                 case "restore":
-                    self._restore(request, outcome)
+                    session.edit(self._saver.drafts.read(request["draft"]))
                 case _:
                     self._use_tool(request, outcome)
             if played or request["kind"] not in EDITS:
@@ -308,20 +301,8 @@ class Responder:
             starts = session.patterns()
             starts[panel] = edited
             session.edit(starts)
-            if kind in ("paste", "upload") or edited.rule != job.shown.rule:
-                self._refit([panel], outcome)
         if job.notes:
             outcome["note"] = " ".join(job.notes)
-
-    def _restore(self, request: Request, outcome: Outcome) -> None:
-        starts = self._saver.drafts.read(request["draft"])
-        self.session.edit(starts)
-        self._refit(list(range(len(starts))), outcome)
-
-    def _refit(self, panels: list[int], outcome: Outcome) -> None:
-        outcome["refitted"] = panels
-        for panel in panels:
-            self.view.refit(panel)
 
 
 @contextmanager

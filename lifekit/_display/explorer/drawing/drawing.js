@@ -11,6 +11,7 @@ import { Stamp } from "./stamp.js";
 import { Transfer } from "./transfer.js";
 
 const DRAWABLE = 3; // pixels to a cell
+const REPLACING = ["paste", "upload", "restore", "rule"]; // edits that may put the cells elsewhere
 const SLIP = 6; // pixels that a click may move
 
 export class Drawing {
@@ -225,25 +226,19 @@ export class Drawing {
   }
 
   async edit(request, buffers) {
-    const { player, active, notices } = this.#explorer;
+    const { player, active, notices, view } = this.#explorer;
     notices.clear();
     const answered = player.edit({ ...request, panel: active.number }, buffers);
     this.#meansToDraw = true;
     const reply = await answered;
+    const replaced = REPLACING.includes(request.kind) && !reply.error && reply.changed !== false;
+    if (replaced) view.setMode("fit");
     if (reply.note) {
-      const undo = textButton("Undo that", "Undo (Ctrl+Z)", () => this.undo());
+      const undo = textButton("Undo that", "Undo (Ctrl+Z)", () => this.edit({ kind: "undo" }));
       const actions = reply.changed ? [undo] : [];
       notices.hint(reply.note, { actions, lasting: request.kind === "rule" });
     }
     return reply;
-  }
-
-  undo() {
-    this.edit({ kind: "undo" });
-  }
-
-  redo() {
-    this.edit({ kind: "redo" });
   }
 
   restore(draft) {

@@ -174,17 +174,14 @@ export class Transfer {
   }
 
   async #upload(file) {
-    if (!this.#canSend(file.size)) return;
+    if (!this.#fits(file)) return;
     await this.#drawing.edit({ kind: "upload" }, [await file.arrayBuffer()]);
   }
 
-  #fits(text) {
-    // The text is escaped twice on its way.
-    return this.#canSend(new Blob([JSON.stringify(JSON.stringify(text))]).size);
-  }
-
-  #canSend(bytes) {
-    if (bytes <= LARGEST_UPLOAD) return true;
+  /** Whether a file or a text can be sent. A text is escaped twice on its way. */
+  #fits(content) {
+    const sent = content instanceof File ? content : JSON.stringify(JSON.stringify(content));
+    if (new Blob([sent]).size <= LARGEST_UPLOAD) return true;
     this.#explorer.notices.error(
       `That is more than the ${LARGEST_UPLOAD / 1e6} MB that can be sent this way. ` +
         "Compress it as a .gz file, or save it as .mc, and choose Upload.",

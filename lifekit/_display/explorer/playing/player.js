@@ -31,7 +31,7 @@ const playing = () => ({
   updated: 0, // when the controls were last updated
 });
 
-/** Events: "frame", "shared", "state", "command", "interrupt", "refit" and "problem". */
+/** Events: "frame", "shared", "state", "command", "interrupt" and "problem". */
 export class Player extends EventTarget {
   frame = null;
   shared = null;
@@ -186,7 +186,6 @@ export class Player extends EventTarget {
     this.#edits += 1;
     return new Promise((resolve) => {
       this.#send({ ...request, edit: this.#edits }, { buffers }, (reply) => {
-        for (const panel of reply.refitted ?? []) this.#emit("refit", panel);
         if (reply.revision >= this.#revision) this.#adopt(reply);
         if (reply.error) this.#fail(reply);
         resolve(reply);

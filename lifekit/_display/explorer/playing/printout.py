@@ -1,51 +1,37 @@
-"""What a student's function prints while the explorer runs it, where no cell would show it."""
+"""What a student's function prints in one run, since there may be no cell to show it."""
 
 import io
+import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 MAX_PRINTED_LINES = 1000  # The newest are kept.
 MAX_PRINTED_WIDTH = 300  # A longer line is cut.
-_SHOWN_LINES = 40
-
-
-Lines = deque[tuple[int, str]]  # each with the generation that was being computed
 
 
 class Printout(io.TextIOBase):
-    def __init__(self, making: Callable[[], int]) -> None:
-        """`making` tells which generation is being computed."""
-        self._making = making
-        self._lines: Lines = deque(maxlen=MAX_PRINTED_LINES)
+    def __init__(self) -> None:
+        # Each line has the generation that was being computed.
+        self.lines: deque[tuple[int, str]] = deque(maxlen=MAX_PRINTED_LINES)
+
+    @contextmanager
+    def recording(self, generation: int) -> Iterator[None]:
+        """Keep what is printed in making a generation, and pass it on to wherever it would go."""
+        self._generation = generation
+        self._echo = sys.stdout
+        with redirect_stdout(self), redirect_stderr(self):
+            yield
 
     def write(self, text: str) -> int:
-        generation = self._making()
+        if self._echo:
+            self._echo.write(text)
         for line in text.splitlines(keepends=True)[-MAX_PRINTED_LINES:]:
-            if self._has_open_line(generation):
-                line = self._lines.pop()[1] + line
+            made, last = self.lines[-1] if self.lines else (None, "")
+            if made == self._generation and not last.endswith("\n"):
+                line = self.lines.pop()[1] + line
             if len(line) > MAX_PRINTED_WIDTH + 1:
                 ending = "\n" if line.endswith("\n") else ""
                 line = f"{line[:MAX_PRINTED_WIDTH]}…{ending}"
-            self._lines.append((generation, line))
+            self.lines.append((self._generation, line))
         return len(text)
-
-    def _has_open_line(self, generation: int) -> bool:
-        """Whether that generation's last line is still waiting for its end."""
-        if not self._lines:
-            return False
-        made, text = self._lines[-1]
-        return made == generation and not text.endswith("\n")
-
-    def up_to(self, generation: int) -> list[list[str]]:
-        """Return the last lines printed on the way to a generation, each after its own."""
-        lines = [line for line in self._lines if line[0] <= generation][-_SHOWN_LINES:]
-        return [[str(made), text.rstrip()] for made, text in lines]
-
-    def take_lines(self) -> Lines:
-        """Remove all the lines, and return them."""
-        lines = self._lines.copy()
-        self._lines.clear()
-        return lines
-
-    def put_back(self, lines: Lines) -> None:
-        self._lines = lines

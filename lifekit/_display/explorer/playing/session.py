@@ -2,7 +2,8 @@
 
 import weakref
 from collections import deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from lifekit._base.arguments import StepFunction
@@ -10,7 +11,6 @@ from lifekit._base.limits import MAX_UNDO_STEPS
 from lifekit._base.progress import Progress
 from lifekit._display.captions import one_line
 from lifekit._display.explorer.connection.messages import LARGEST_FLOAT
-from lifekit._display.explorer.playing.printout import Lines, Printout
 from lifekit._display.explorer.playing.steps import SliderSteps, round_up
 from lifekit._display.explorer.playing.timeline import FunctionTimeline, Timeline, timeline_of
 from lifekit._life.pattern import Pattern
@@ -20,6 +20,7 @@ _SAMPLED_CURVE_POINTS = 501  # of a longer range
 _CHART_SECONDS = 4.0  # spent in all on the curve of generations that nobody has asked for yet
 _SESSIONS_WITH_CHECKPOINTS = 4
 _LONGEST_LABEL = 80
+_SHOWN_LINES = 40  # of what a student's function has printed
 
 # A widget lives as long as its kernel, even after its cell has run again. So only the sessions
 # that were used last, which are listed here, keep their checkpoints.
@@ -30,7 +31,6 @@ class _UndoEntry(NamedTuple):
     steps: SliderSteps
     timelines: list[Timeline]
     generation: int
-    printed: Lines
 
 
 class Session:
@@ -44,7 +44,6 @@ class Session:
         self.labels = labels
         self.using = using
         self.using_name = getattr(using, "__name__", type(using).__name__) if using else None
-        self.printout = Printout(lambda: self._at_work.reached + 1)
         self.reached = 0  # by the last approach, even if that ended in an error
         self.moved_by_code = False  # whether Python code has ever set it past generation 0
         self.revision = 0  # counts the changes that a browser can't foresee
@@ -56,7 +55,6 @@ class Session:
     def _begin(self, steps: SliderSteps, timelines: list[Timeline], generation: int) -> None:
         self.steps = steps
         self.timelines = timelines
-        self._at_work = timelines[0]
         self.played = False  # whether these runs have been shown past generation 0
         self.revision += 1
         self.reset_range()
@@ -109,11 +107,11 @@ class Session:
     def patterns(self, generation: int | None = None) -> list[Pattern]:
         """Return what is on screen, or would be at another generation."""
         generation = self.generation if generation is None else generation
-        return [timeline.at(generation) for timeline in self._each_at_work()]
+        return [timeline.at(generation) for timeline in self.timelines]
 
     def approach(self, goal: int, seconds: float) -> int:
         """Work toward a generation for about that long, and return one that every run reached."""
-        for timeline in self._each_at_work():
+        for timeline in self.timelines:
             try:
                 timeline.approach(goal, seconds / len(self.timelines))
             finally:
@@ -130,12 +128,6 @@ class Session:
         self.moved_by_code |= goal > 0
         self.revision += 1
 
-    def _each_at_work(self) -> Iterator[Timeline]:
-        """Yield the timelines, noting for the printout which of them is computing."""
-        for timeline in self.timelines:
-            self._at_work = timeline
-            yield timeline
-
     def _note_use(self) -> None:
         reference = weakref.ref(self)
         if reference in _recently_used:
@@ -146,12 +138,11 @@ class Session:
             for timeline in oldest.timelines if oldest else []:
                 timeline.free_memory()
 
-    # A student's function
-
     def printed(self, generation: int) -> list[list[str]]:
-        """Return what the function printed up to a generation, or in failing to make the next."""
-        newest = min(each.newest for each in self.timelines if isinstance(each, FunctionTimeline))
-        return self.printout.up_to(generation + 1 if generation == newest else generation)
+        """Return the last lines that a student's function printed, each after its generation."""
+        runs = [each for each in self.timelines if isinstance(each, FunctionTimeline)]
+        lines = sorted(chain(*(run.printed(generation) for run in runs)), key=lambda line: line[0])
+        return [[str(made), text.rstrip()] for made, text in lines[-_SHOWN_LINES:]]
 
     # The curve
 
@@ -190,19 +181,15 @@ class Session:
         """Go back to the runs and the generation before the last edit."""
         if self.undoable:
             self.redoable.append(self._set_aside())
-            self._take_up(self.undoable.pop())
+            self._begin(*self.undoable.pop())
 
     def redo(self) -> None:
         if self.redoable:
             self.undoable.append(self._set_aside())
-            self._take_up(self.redoable.pop())
+            self._begin(*self.redoable.pop())
 
     def _set_aside(self) -> _UndoEntry:
         for timeline in self.timelines:
             timeline.free_memory()
             timeline.set_samples([0])
-        return _UndoEntry(self.steps, self.timelines, self.generation, self.printout.take_lines())
-
-    def _take_up(self, entry: _UndoEntry) -> None:
-        self.printout.put_back(entry.printed)
-        self._begin(entry.steps, entry.timelines, entry.generation)
+        return _UndoEntry(self.steps, self.timelines, self.generation)

@@ -23,6 +23,7 @@ from lifekit._analysis.run import pattern_in, run_of
 from lifekit._base.arguments import StepFunction
 from lifekit._base.errors import LimitError
 from lifekit._base.limits import MAX_CHECKPOINT_BYTES, MAX_CHECKPOINTS
+from lifekit._display.explorer.playing.printout import Printout
 from lifekit._life.engines.counts import CHANGES, UNKNOWN, Counts, row_of, table_of
 from lifekit._life.engines.run import Run
 from lifekit._life.pattern import Pattern, pattern_of, rule_of, store_of
@@ -215,6 +216,7 @@ class FunctionTimeline(Timeline):
     def __init__(self, start: Pattern, using: StepFunction) -> None:
         super().__init__(start)
         self._using = using
+        self._printout = Printout()
         self._cache_key = object()
         self._newest_cells = store_of(start)
         # For each generation, its digest and then its packed row of counts.
@@ -224,6 +226,11 @@ class FunctionTimeline(Timeline):
     def newest(self) -> int:
         """The last generation that has been made."""
         return len(self._summaries) - 1
+
+    def printed(self, generation: int) -> list[tuple[int, str]]:
+        """Return what the function printed up to a generation, or in failing to make the next."""
+        last = generation + 1 if generation == self.newest else generation
+        return [line for line in self._printout.lines if line[0] <= last]
 
     def approach(self, goal: int, seconds: float) -> int:
         self._recall(min(goal, self.newest))
@@ -248,7 +255,8 @@ class FunctionTimeline(Timeline):
         run = run_of(self.start, self._using)
         run.restart(store_of(self._checkpoints[self.reached]), self.reached)
         while self.reached < goal:
-            run.advance(self.reached + 1)
+            with self._printout.recording(self.reached + 1):
+                run.advance(self.reached + 1)
             self._accept(run.generation, run.snapshot())
             self._keep_from(run)
             if time.monotonic() >= deadline:

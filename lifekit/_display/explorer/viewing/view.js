@@ -23,11 +23,11 @@ export class View {
   /** Keys that act once, and keys that repeat while they are held. */
   keys = {
     once: {
-      f: () => this.#setMode("fit"),
+      f: () => this.setMode("fit"),
       a: () => {
-        if (!this.#buttons.action.hidden) this.#setMode("action");
+        if (!this.#buttons.action.hidden) this.setMode("action");
       },
-      t: () => this.#setMode(this.#allIn("follow") ? "manual" : "follow"),
+      t: () => this.setMode(this.#allIn("follow") ? "manual" : "follow"),
       0: () => {
         for (const board of this.#leaders) board.goToOrigin();
       },
@@ -80,9 +80,6 @@ export class View {
     // The Why button runs a student's function ahead, and would get stuck in it again.
     player.on("interrupt", () => {
       if (this.#common.using) this.#common.why = false;
-    });
-    player.on("refit", (number) => {
-      for (const board of this.#common.linkedWith(this.boards[number])) board.mode = "fit";
     });
   }
 
@@ -187,7 +184,7 @@ export class View {
 
   // Commands
 
-  #setMode(mode) {
+  setMode(mode) {
     for (const board of this.boards) board.setMode(mode);
     this.#player.refresh();
   }
@@ -216,7 +213,7 @@ export class View {
 
   #toggleLinked() {
     this.#common.linked = !this.#common.linked;
-    this.#setMode(["action", "follow"].find((mode) => this.#allIn(mode)) ?? "fit");
+    this.setMode(["action", "follow"].find((mode) => this.#allIn(mode)) ?? "fit");
   }
 
   // Keeping the screen up to date

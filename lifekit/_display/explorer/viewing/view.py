@@ -77,10 +77,6 @@ class View:
         """Return a view whose cameras can go ahead of these."""
         return replace(self, viewports=[replace(viewport) for viewport in self.viewports])
 
-    def refit(self, panel: int) -> None:
-        for number in range(len(self.viewports)) if self.linked else [panel]:
-            self.viewports[number] = replace(self.viewports[number], mode="fit", camera=None)
-
     def frame(
         self,
         session: Session,
