@@ -35,10 +35,8 @@ def profile_folder() -> Path:
 
 def _current_message() -> dict[str, Any]:
     """Return the message that the kernel is handling, or an empty one."""
-    shell = ipython_shell()
-    message = getattr(shell, "parent_header", None)
-    if message is None:  # Pyodide's kernel keeps it elsewhere.
-        message = getattr(getattr(shell, "kernel", None), "_parent_header", None)
+    kernel = getattr(ipython_shell(), "kernel", None)
+    message = kernel.get_parent() if kernel else None
     return message if isinstance(message, dict) else {}
 
 
@@ -70,13 +68,6 @@ def call_after_every_cell(callback: Callable[[Any], None]) -> None:
 def is_showing_cell_value() -> bool:
     """Whether the object being displayed is the value of a cell's last line."""
     return bool(getattr(ipython_shell().displayhook, "msg", None))
-
-
-def display_functions() -> dict[int, Callable[[Any], None]]:
-    """Return IPython's table of the functions that display single objects, by their `id`."""
-    formatter = ipython_shell().display_formatter.ipython_display_formatter
-    table: dict[int, Callable[[Any], None]] = formatter.singleton_printers
-    return table
 
 
 def display_bundle(bundle: dict[str, Any], **options: Any) -> None:

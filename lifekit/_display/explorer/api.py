@@ -6,7 +6,6 @@ import numbers
 import os
 import weakref
 from collections.abc import Hashable, Iterable, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lifekit._base.arguments import Generations, StepFunction, as_fps, as_generations, check_using
@@ -26,7 +25,6 @@ from lifekit._display.framing import View
 from lifekit._display.reopening import give_boxes_stand_ins
 from lifekit._io.atomic import replace_file
 from lifekit._io.catalog import PatternLike, as_pattern, name_in_catalog
-from lifekit._io.formats.suffixes import FORMAT_OF_SUFFIX
 from lifekit._life.pattern import Pattern
 
 if TYPE_CHECKING:
@@ -122,20 +120,6 @@ def _panels(p: Any) -> tuple[list[Hashable] | None, list[Pattern]]:
     return list(p), [as_pattern(item) for item in p.values()]
 
 
-def _call_that_saves(path: object, side_by_side: bool) -> str:
-    """Advise the call that writes what a file of this name is likely meant to hold."""
-    name = os.fspath(path) if isinstance(path, str | os.PathLike) else ""
-    suffix = Path(name.lower().removesuffix(".gz")).suffix
-    if suffix in (".gif", ".mp4"):
-        return f"For a film of 100 generations, use animate(explorer.pattern, 100).save({name!r})."
-    if suffix in (".png", ".jpg", ".jpeg", ".svg", ".pdf"):
-        figure = "gallery(explorer.pattern)" if side_by_side else "show(explorer.pattern).figure"
-        return f"For a picture, use {figure}.savefig({name!r})."
-    cells = "explorer.pattern[label]" if side_by_side else "explorer.pattern"
-    name = name if suffix in FORMAT_OF_SUFFIX else "name.rle"
-    return f"For the cells, use save({cells}, {name!r})."
-
-
 def _is_one_pattern(item: object) -> bool:
     return isinstance(item, Pattern) or (isinstance(item, str) and bool(name_in_catalog(item)))
 
@@ -218,9 +202,12 @@ class Explorer:
         """Write a web page that plays the slider's range, with no Python and no network."""
         is_path = isinstance(path, str | os.PathLike)
         if not is_path or not str(path).lower().endswith((".html", ".htm")):
+            p = "explorer.pattern" if self._session.labels is None else "explorer.pattern[label]"
             raise PatternError(
                 f'An explorer is saved as a web page, such as "demo.html", not {quoted(path)}. '
-                + _call_that_saves(path, side_by_side=self._session.labels is not None)
+                f'For the cells, use save({p}, "p.rle"). '
+                f'For a picture, use show({p}).figure.savefig("p.png"). '
+                f'For a film, use animate({p}, 100).save("p.gif").'
             )
         text = page(self._session, self._responder.view)
         replace_file(os.fspath(path), [text])

@@ -103,9 +103,8 @@ def test_a_function_replaces_the_rule_and_its_error_leaves_the_generation():
         (lambda: Explorer("glider"), "explore"),
         (lambda: setattr(explore(), "generation", -1), "backward"),
         (lambda: explore().save("glider.rle"), "explorer.pattern"),
-        (lambda: explore().save("x.gif"), r"animate\(explorer.pattern, 100\).save\('x.gif'\)"),
-        (lambda: explore().save("x.PNG"), r"show\(explorer.pattern\).figure.savefig\('x.PNG'\)"),
-        (lambda: explore({"a": "block"}).save("x.png"), r"gallery\(explorer.pattern\)"),
+        (lambda: explore().save("x.gif"), r"animate\(explorer.pattern, 100\).save"),
+        (lambda: explore({"a": "block"}).save("x.png"), r"show\(explorer.pattern\[label\]\)"),
         (lambda: explore().save("no/such/folder/demo.html"), "no folder"),
     ],
 )

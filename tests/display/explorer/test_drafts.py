@@ -24,8 +24,9 @@ def run_cell(tmp_path, monkeypatch):
     monkeypatch.setattr(notebook, "kernel_shell", lambda: True)
 
     def run_cell(*arguments, cell=CELL_ID, source="explore()", **options):
+        message = {"header": {"msg_id": object()}, "metadata": {"cellId": cell}}
         shell = SimpleNamespace(
-            parent_header={"header": {"msg_id": object()}, "metadata": {"cellId": cell}},
+            kernel=SimpleNamespace(get_parent=lambda: message),
             execution_count=1,
             history_manager=SimpleNamespace(input_hist_raw=[source]),
             profile_dir=SimpleNamespace(location=tmp_path),

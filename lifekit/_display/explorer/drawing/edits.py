@@ -26,11 +26,7 @@ _LONGEST_NAME = 100  # Longer text isn't looked up in the catalog.
 # The readers' messages advise calls of Python, and someone at the board has only buttons.
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
 _PYTHON_ADVICE = re.compile(r"\b(?:[Uu]se|with) [\w.]+(?:\(|=\")")
-_BUTTON_FOR_CALL = {
-    "load(": "Save it as a file, and choose Upload.",
-    "parse(": "Copy the pattern's own text, and choose Paste.",
-}
-_OTHER_ADVICE = "An RLE, or a drawing of O and dots, always works."
+_BUTTON_ADVICE = "Paste the pattern's own text, such as its RLE, or choose Upload for a file."
 
 
 @dataclass
@@ -191,16 +187,8 @@ def _in_a_browsers_words(notes: list[str]) -> Iterator[None]:
 
 def _reworded(message: object) -> str:
     cause, *advice = _SENTENCE_END.split(str(message))
-    return " ".join([cause, *map(_as_button_advice, advice)])
-
-
-def _as_button_advice(sentence: str) -> str:
-    if not _PYTHON_ADVICE.search(sentence):
-        return sentence
-    for call, advice in _BUTTON_FOR_CALL.items():
-        if call in sentence:
-            return advice
-    return _OTHER_ADVICE
+    reworded = [_BUTTON_ADVICE if _PYTHON_ADVICE.search(each) else each for each in advice]
+    return " ".join([cause, *dict.fromkeys(reworded)])
 
 
 def _selected(job: Job) -> Pattern:

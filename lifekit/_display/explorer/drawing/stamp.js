@@ -94,13 +94,8 @@ export class Stamp {
     const { lifted } = this;
     const cells = this.#cells;
     if (!cells) return;
-    const place = { selection: asSent(lifted), x: String(x), y: String(y) };
-    const { error } = await this.#drawing.edit({
-      kind: "stamp",
-      cells,
-      name: this.#name,
-      ...place,
-    });
+    const stamp = { kind: "stamp", cells, name: this.#name, selection: asSent(lifted) };
+    const { error } = await this.#drawing.edit({ ...stamp, x: String(x), y: String(y) });
     // On another panel, the cells arrive as a copy.
     if (lifted?.board !== board) return;
     const [left, top, width, height] = boxAround(cells).map(BigInt);

@@ -14,7 +14,7 @@ import marshal
 import math
 import time
 import zlib
-from bisect import bisect_left, bisect_right, insort
+from bisect import bisect_left, bisect_right
 from collections import OrderedDict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -59,7 +59,6 @@ class Timeline:
         self.reached = 0  # by the last approach, even if that ended in an error
         self._run: Run | None = None
         self._checkpoints = {0: start}
-        self._generations = [0]  # of the checkpoints, in order
         self._bytes = 0  # of the checkpoints after the start
         self._samples: Sequence[int] = [0]  # the generations that the curve should show
         self._points: dict[int, Point] = {}  # at most one from each sample up to the next
@@ -73,7 +72,7 @@ class Timeline:
 
     def approach(self, goal: int, seconds: float) -> int:
         """Work toward a generation for about that long, and return the one reached."""
-        self.reached = self._generations[bisect_right(self._generations, goal) - 1]
+        self.reached = max(generation for generation in self._checkpoints if generation <= goal)
         if self.reached < goal:
             self._compute(goal, seconds)
         self._plot_pattern(self.reached, self._checkpoints[self.reached])
@@ -106,7 +105,6 @@ class Timeline:
             self.reached = run.generation
 
     def _keep(self, generation: int, pattern: Pattern) -> None:
-        insort(self._generations, generation)
         self._checkpoints[generation] = pattern
         self._bytes += store_of(pattern).nbytes
         self._plot_pattern(generation, pattern)
@@ -114,12 +112,11 @@ class Timeline:
             spare = self._least_useful(besides=generation)
             if spare is None:
                 break
-            self._generations.remove(spare)
             self._bytes -= store_of(self._checkpoints.pop(spare)).nbytes
 
     def _least_useful(self, besides: int) -> int | None:
         """Return the checkpoint that leaves the smallest gap for its distance from the focus."""
-        kept = self._generations
+        kept = sorted(self._checkpoints)
         following = [*kept[2:], 2 * kept[-1]]
         candidates = []
         for earlier, generation, later in zip(kept, kept[1:], following, strict=False):
@@ -133,8 +130,7 @@ class Timeline:
         """Drop the engine, and every checkpoint but the start and the focus."""
         self._run = None
         self._checkpoints = {g: p for g, p in self._checkpoints.items() if g in (0, self.focus)}
-        self._generations = sorted(self._checkpoints)
-        self._bytes = sum(store_of(self._checkpoints[g]).nbytes for g in self._generations[1:])
+        self._bytes = sum(store_of(p).nbytes for g, p in self._checkpoints.items() if g > 0)
 
     # The curve
 

@@ -56,11 +56,6 @@ export async function decodePanel(panel, buffers) {
   };
 }
 
-async function decodeFrame(frame, buffers) {
-  const panels = await Promise.all(frame.panels.map((panel) => decodePanel(panel, buffers)));
-  return { ...frame, panels };
-}
-
 function decodeShared(shared, buffers) {
   const curve = (panel) => new Float64Array(bytes(buffers[panel.curve]).slice().buffer);
   return {
@@ -85,7 +80,8 @@ export async function decodeReply(reply, buffers) {
   for (const frame of reply.frames) {
     // Inflating a whole batch at once would cost the playback a refresh of the screen.
     if (frames.length) await nextTask();
-    frames.push(await decodeFrame(frame, buffers));
+    const panels = await Promise.all(frame.panels.map((panel) => decodePanel(panel, buffers)));
+    frames.push({ ...frame, panels });
   }
   return { ...reply, frames, shared: reply.shared && decodeShared(reply.shared, buffers) };
 }
