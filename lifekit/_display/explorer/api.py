@@ -78,7 +78,7 @@ def explore(
     drafts = notebook.drafts(len(starts), board_file.path if board_file else None)
     saver = Saver(board_file, drafts, starts)
     responder = Responder(Session(starts, labels, chosen, using), viewed, saver)
-    explorer = Explorer._of(responder)
+    explorer = Explorer(responder)
     explorer.generation = chosen[0]
     _explorers.add(explorer)
     if kernel_shell():
@@ -136,20 +136,12 @@ class Explorer:
     __module__ = "lifekit"
     __slots__ = ("__weakref__", "_responder", "_session", "_widget")
 
-    _responder: Responder
-    _session: Session
-    _widget: ExplorerWidget | None
-
     def __init__(self, *args: object, **kwargs: object) -> None:
-        raise PatternError('An Explorer is made by explore, as in explore("glider").')
-
-    @classmethod
-    def _of(cls, responder: Responder) -> Explorer:
-        explorer = cls.__new__(cls)
-        explorer._responder = responder
-        explorer._session = responder.session
-        explorer._widget = None
-        return explorer
+        if not args or not isinstance(args[0], Responder):
+            raise PatternError('An Explorer is made by explore, as in explore("glider").')
+        self._responder = args[0]
+        self._session = self._responder.session
+        self._widget: ExplorerWidget | None = None
 
     @property
     def pattern(self) -> Any:

@@ -119,7 +119,7 @@ export class Explorer {
 
   close() {
     this.#closing.abort();
-    for (const part of [this.player, this.notices]) part.close();
+    this.player.close();
   }
 
   // Keeping the screen up to date

@@ -94,10 +94,10 @@ def test_a_selection_far_away_is_copied_and_moves_whole_or_not_at_all():
     held = selection(10**30, 0, 3, 3)
     browser = Browser(explore(far | Pattern([(0, 0)])))
     assert parse(browser.ask("copy", selection=held)["answer"]["text"]) == far
-    picked = browser.ask("pick", selection=held)["answer"]
+    picked = browser.ask("read", selection=held)["answer"]
     browser.ask("stamp", **picked, selection=held, x="10", y="0")
     assert browser.explorer.pattern == pattern("glider").shift(10, 0) | Pattern([(0, 0)])
-    assert "no live cells" in browser.ask("pick", selection=held | {"number": 2})["error"]
+    assert "no live cells" in browser.ask("read", selection=held | {"number": 2})["error"]
 
     walled = Browser(explore(TORUS.with_rule("B3/S23:P12,12")))
     reply = walled.ask("stamp", **picked, selection=selection(0, 0, 3, 3), x="5", y="0")

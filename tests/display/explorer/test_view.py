@@ -10,7 +10,7 @@ import pytest
 from lifekit import Box, Pattern, PatternError, explore, pattern, run, soup
 from lifekit._display.explorer.viewing import colorings, finding
 from lifekit._display.explorer.viewing.action import action
-from lifekit._display.explorer.viewing.finding import named, nearest
+from lifekit._display.explorer.viewing.finding import names_in, nearest
 from tests.tools import python
 
 GUN = pattern("gosper glider gun")
@@ -23,6 +23,11 @@ def panels(explorer, generation, mode="fit", **switches):
     return view.frame(explorer._session, generation)["panels"]
 
 
+def named(p, box):
+    names = names_in(p, box, whole=True)
+    return names and [(each["name"], each["nature"]) for each in names["objects"]]
+
+
 def kinds(panel):
     """Return the kind of each cell that is colored."""
     image = panel["colors"] or panel["image"]
@@ -33,18 +38,19 @@ def kinds(panel):
 
 def test_the_action_of_the_r_pentomino_lets_its_six_gliders_go():
     start = pattern("r-pentomino")
-    box, fleets, counted = action(start.evolve(1103), start.bbox)
+    box, fleets = action(start.evolve(1103), start.bbox)
     # The 116 cells at generation 1,103 (known-values.csv) include six gliders.
     assert start.evolve(1103).crop(box).population == 116 - 6 * 5
-    assert sorted((f.name, len(f.boxes)) for f in fleets) == [("glider", n) for n in (1, 2, 3)]
-    assert counted
+    assert sorted((f["name"], f["count"]) for f in fleets) == [("glider", n) for n in (1, 2, 3)]
+    assert all(fleet["counted"] for fleet in fleets)
 
 
 @pytest.mark.parametrize("generation", [3000, 3 * 10**12])
 def test_the_action_of_a_gun_is_the_gun(generation):
-    box, [fleet], counted = action(GUN.evolve(generation), GUN.bbox)
+    box, [fleet] = action(GUN.evolve(generation), GUN.bbox)
     assert box == GUN.bbox
-    assert (fleet.name, fleet.dx, fleet.dy, counted) == ("glider", 1, 1, generation == 3000)
+    assert (fleet["name"], fleet["heading"]) == ("glider", [1, 1])
+    assert fleet["counted"] == (generation == 3000)
 
 
 def test_ships_that_are_on_their_way_in_or_are_all_there_is_are_the_action():
@@ -54,7 +60,7 @@ def test_ships_that_are_on_their_way_in_or_are_all_there_is_are_the_action():
         glider | pattern("block").shift(50, 50),
         glider | glider.rotate(2).shift(-9, 0),
     ):
-        assert action(p, p.bbox) == (p.bbox, [], True)
+        assert action(p, p.bbox) == (p.bbox, [])
 
 
 def test_the_nearest_cell_is_the_nearest():
@@ -79,7 +85,7 @@ def test_the_nearest_cell_of_a_huge_stream_is_alive():
 
 def test_names_are_those_of_the_objects_in_view():
     p = pattern("r-pentomino").evolve(1103)
-    assert Counter((name, nature) for _, name, nature in named(p, p.bbox)) == {
+    assert Counter(named(p, p.bbox)) == {
         ("block", "still life"): 8,
         ("glider", "c/4 diagonal"): 6,
         ("beehive", "still life"): 4,
@@ -93,7 +99,7 @@ def test_names_are_those_of_the_objects_in_view():
 
 def test_labels_are_the_names_that_identify_gives():
     p = pattern("r-pentomino") | pattern("schick-engine").shift(40, 0) | Pattern([(90, 0)])
-    assert sorted((name, nature) for _, name, nature in named(p, p.bbox)) == [
+    assert sorted(named(p, p.bbox)) == [
         ("r-pentomino", "still changing"),
         ("schick-engine", "c/2 orthogonal"),
     ]
@@ -103,7 +109,7 @@ def test_an_object_on_a_seam_is_named_whole_or_not_at_all(monkeypatch):
     # A toad's half on this side of the seam would pass for a blinker.
     toad = [(1, -100), (2, -100), (3, -100), (0, 99), (1, 99), (2, 99)]
     p, box = Pattern(toad, rule="B3/S23:T200,200"), Box(-5, -100, 10, 10)
-    assert [name for _, name, _ in named(p, box)] == ["toad"]
+    assert [name for name, _ in named(p, box)] == ["toad"]
     monkeypatch.setattr(finding, "MAX_NAMED_CELLS", 5)
     assert named(p, box) == []
 

@@ -15,7 +15,6 @@ function unpack({ text, buffers }) {
 /** The kernel, as one view's source of frames. Every view hears every reply. */
 class KernelSource {
   #model;
-  #kernel;
   #view = Math.random().toString(36).slice(2);
   #waiting = new Map(); // by request id, the function that takes its reply
   #decoding = Promise.resolve(); // keeps the replies in order, since decoding takes a while
@@ -23,7 +22,7 @@ class KernelSource {
   /** `overhear(reply)` gets the replies to other views, and those that nobody asked for. */
   constructor(model, overhear) {
     this.#model = model;
-    this.#kernel = kernelOf(model);
+    this.kernel = kernelOf(model);
     const hear = (packed) => {
       this.#decoding = this.#decoding.then(() => this.#hear(packed, overhear)).catch(console.error);
     };
@@ -31,13 +30,9 @@ class KernelSource {
     model.on("change:_opening", () => hear(model.get("_opening")));
   }
 
-  get offline() {
-    return this.#kernel.offline;
-  }
-
   ask(request, buffers) {
     const text = JSON.stringify({ ...request, view: this.#view });
-    if (!this.#kernel.gone) this.#model.send({ text }, undefined, buffers);
+    if (!this.kernel.gone) this.#model.send({ text }, undefined, buffers);
     return new Promise((resolve) => this.#waiting.set(request.id, resolve));
   }
 
@@ -93,9 +88,8 @@ export async function render({ model, el }) {
     const pictured = document.querySelector(still) && !isInBox(el);
     say(`The kernel has stopped. ${pictured ? "" : options.howToPlay}`);
   };
-  const kernel = kernelOf(model);
   const heartbeat = setInterval(() => {
-    if (kernel.gone) stop();
+    if (source.kernel.gone) stop();
   }, HEARTBEAT);
   onKernelRestart(model, stop);
   return close;

@@ -25,10 +25,6 @@ _SECONDS_BETWEEN_STILLS = 3.0  # while playing
 _LARGEST_EXACT_IN_JSON = 2**53
 
 
-def _generation_to_json(generation: int, widget: "ExplorerWidget") -> int:
-    return min(generation, _LARGEST_EXACT_IN_JSON)
-
-
 def _opening_to_json(_: object, widget: "ExplorerWidget") -> dict[str, Any]:
     responder = widget._responder
     options = {**responder.view.options(), "howToPlay": HOW_TO_PLAY}
@@ -41,7 +37,7 @@ class ExplorerWidget(anywidget.AnyWidget):
 
     # It is sent only for `jslink`. The explorer's own views take it from the frames.
     generation = traitlets.Any(help="The generation on screen.").tag(
-        sync=True, to_json=_generation_to_json
+        sync=True, to_json=lambda generation, _: min(generation, _LARGEST_EXACT_IN_JSON)
     )
     # What a new view begins with, so that the grid appears while the kernel runs other cells. It is
     # made whenever it is sent, so a page that is reloaded gets the explorer as it was left.

@@ -73,10 +73,10 @@ export class Notices {
   }
 
   update() {
-    const { goal, waited, busy, offline } = this.#player;
+    const { goal, waited, busy, source } = this.#player;
     let text = goal ? `Running to generation ${briefCounter(goal)}…` : "";
     if (waited > WAITING) text ||= "Waiting for the kernel…";
-    if (waited > WAITING && offline) {
+    if (waited > WAITING && source.kernel?.offline) {
       text =
         "The connection to Jupyter is lost, so nothing plays or is saved until it is back. " +
         "If Jupyter was stopped, start it again.";
@@ -89,9 +89,5 @@ export class Notices {
     setHidden(this.stop, !goal);
     clearTimeout(this.#timer);
     if (busy) this.#timer = setTimeout(() => this.update(), 400);
-  }
-
-  close() {
-    clearTimeout(this.#timer);
   }
 }

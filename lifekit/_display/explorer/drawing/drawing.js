@@ -23,6 +23,7 @@ export class Drawing {
   constructor(explorer, open) {
     this.open = open;
     this.notices = explorer.notices;
+    this.player = explorer.player;
     this.#explorer = explorer;
     this.stamp = new Stamp(this);
     this.selection = new Selection(this);
@@ -215,10 +216,6 @@ export class Drawing {
   }
 
   // Asking the kernel
-
-  refresh() {
-    this.#explorer.player.refresh();
-  }
 
   query(request) {
     const { player, active } = this.#explorer;

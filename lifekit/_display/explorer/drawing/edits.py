@@ -205,34 +205,16 @@ def _cells(request: Request) -> list[Cell]:
 # Questions, which change nothing
 
 
-def _pick(job: Job) -> Answer:
-    """Return the selected cells as a stamp."""
-    cells = _as_stamp(_selected(job))
-    if cells is None:
-        raise LimitError(f"A stamp is at most {MAX_STAMP_CELLS:,} cells. Drag these to move them.")
-    return Answer(cells=cells)
-
-
 def _read(job: Job) -> Answer:
-    """Return pasted text, or a pattern of the catalog, as a stamp."""
-    pasted = _pasted(job)
-    if not pasted:
+    """Return as a stamp a text, which may be a name in the catalog, or else the selected cells."""
+    p = _pasted(job) if "text" in job.request else _selected(job)
+    if not p.bbox:
         raise PatternError("The pasted pattern has no live cells.")
-    return Answer(
-        cells=_as_stamp(pasted),
-        name=pasted.name,
-        rule=str(rule_of(pasted).unbounded),
-        what=cell_count(pasted),
-        note=" ".join(job.notes),
-    )
-
-
-def _as_stamp(p: Pattern) -> list[Cell] | None:
-    """Return the cells from their box's corner, or None if they are too many or too far apart."""
-    assert p.bbox
-    if p.population > MAX_STAMP_CELLS or max(p.bbox.width, p.bbox.height) > _WIDEST_STAMP:
-        return None
-    return [(x - p.bbox.x, y - p.bbox.y) for x, y in p]
+    left, top, width, height = p.bbox
+    fits = p.population <= MAX_STAMP_CELLS and max(width, height) <= _WIDEST_STAMP
+    cells = [(x - left, y - top) for x, y in p] if fits else None
+    rule = str(rule_of(p).unbounded)
+    return Answer(cells=cells, name=p.name, rule=rule, what=cell_count(p), note=" ".join(job.notes))
 
 
 def _copy(job: Job) -> Answer:
@@ -252,7 +234,6 @@ def _choices(job: Job) -> Answer:
 
 QUESTIONS: dict[str, Callable[[Job], Answer]] = {
     "choices": _choices,
-    "pick": _pick,
     "read": _read,
     "copy": _copy,
 }

@@ -82,7 +82,7 @@ export class Selection {
     this.held = held;
     setText(this.#size, `${brief(held.box[2], 7)} × ${brief(held.box[3], 7)}`);
     this.controls.hidden = false;
-    this.#drawing.refresh();
+    this.#drawing.player.refresh();
   }
 
   clear() {
@@ -105,8 +105,7 @@ export class Selection {
     const { box, dx = 0n, dy = 0n } = shown;
     if (dx || dy) painter.fadeSelected(board.panel);
     if (this.held || this.#drag.held) painter.selected(board.panel, color, dx, dy);
-    painter.wash(shifted(box, dx, dy), color, 0.12);
-    painter.outline(shifted(box, dx, dy), color, { weight: 2 });
+    painter.outline(shifted(box, dx, dy), color, { weight: 2, fill: `${color}20` });
     return Boolean(this.#drag);
   }
 
@@ -150,7 +149,9 @@ export class Selection {
 
   async #pickUp() {
     const { held } = this;
-    const picked = await this.#drawing.query({ kind: "pick" });
-    if (picked && held === this.held) this.#drawing.stamp.take(picked, held);
+    const picked = await this.#drawing.query({ kind: "read" });
+    if (!picked || held !== this.held) return;
+    if (picked.cells) this.#drawing.stamp.take(picked, held);
+    else this.#drawing.notices.error(`${picked.what} are too many to pick up. Drag them instead.`);
   }
 }

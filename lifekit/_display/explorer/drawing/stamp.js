@@ -85,7 +85,7 @@ export class Stamp {
     if (this.lifted?.board === board) painter.fadeSelected(board.panel);
     if (!this.#cells || !at) return false;
     const placed = this.#cells.map(([dx, dy]) => ({ x: at.x + BigInt(dx), y: at.y + BigInt(dy) }));
-    painter.sketch(placed, painter.theme.series[0], 0.55);
+    painter.sketch(placed, `${painter.theme.series[0]}8c`);
     return true;
   }
 

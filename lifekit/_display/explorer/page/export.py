@@ -31,7 +31,6 @@ from lifekit._display.explorer.connection.messages import (
 from lifekit._display.explorer.connection.shared_state import shared_state
 from lifekit._display.explorer.page.cell_events import CellEvents
 from lifekit._display.explorer.playing.session import Session
-from lifekit._display.explorer.viewing import frames
 from lifekit._display.explorer.viewing.action import Action, ActionFinder
 from lifekit._display.explorer.viewing.camera import Viewport
 from lifekit._display.explorer.viewing.view import View
@@ -139,7 +138,7 @@ class _Track:
         self.subjects["action"].append(action.box)
         self.subjects["follow"].append(p.bbox)
         panel = picture or Panel(population=str(p.population), box=box_text(p.bbox))
-        panel["fleets"] = frames.fleets(action)
+        panel["fleets"] = action.fleets
         return panel
 
     def packed(self, viewport: Viewport) -> dict[str, Any]:

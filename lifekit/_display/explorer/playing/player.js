@@ -37,7 +37,6 @@ export class Player extends EventTarget {
   shared = null;
   speed = 10;
 
-  #source;
   #connection;
   #describe;
   #state = paused();
@@ -51,7 +50,7 @@ export class Player extends EventTarget {
   /** `describe(frame, forFrames)` tells the view, given the frame that the next ones follow. */
   constructor(source, describe) {
     super();
-    this.#source = source;
+    this.source = source;
     this.#connection = new Connection(source, (reply) => {
       if (reply.interrupted) this.#fail(reply);
     });
@@ -93,11 +92,6 @@ export class Player extends EventTarget {
     return calls.length && awaited ? performance.now() - calls[0].since : 0;
   }
 
-  /** Whether the source is out of reach, as far as it can tell. */
-  get offline() {
-    return Boolean(this.#source.offline);
-  }
-
   // Commands
 
   /** Show a reply that may be out of date, and ask what the source has now. */
@@ -130,7 +124,7 @@ export class Player extends EventTarget {
     if (this.playing) return;
     this.#command();
     // A saved page has a last frame, after which it plays from the start.
-    const atEnd = this.frame.generation === this.#source.last;
+    const atEnd = this.frame.generation === this.source.last;
     if (this.#state.name === "seeking") this.#state.resume = true;
     else if (atEnd) this.#enter(seeking({ sliderStep: "0" }, true));
     else this.#enter(playing());

@@ -14,27 +14,19 @@ from lifekit._analysis.identify import name_of_species
 from lifekit._analysis.naming import species_of
 from lifekit._base.box import Box, bounding_box, intersection, padded, union
 from lifekit._base.rule import Rule
+from lifekit._display.explorer.connection.messages import Fleet, as_text
 from lifekit._life.pattern import Pattern, rule_of, store_of
 
 _MOST_CELLS = 60_000  # that are split into clusters
 _AROUND_ORIGIN = 200  # cells around its start, in which the action of a bigger pattern is sought
 _LONGEST_PERIOD = 12  # of a ship that is recognized
 _BIGGEST_SHIP = 200  # cells
-
-
-class Fleet(NamedTuple):
-    """The escaping spaceships of one kind and one heading, with the innermost first."""
-
-    name: str
-    dx: int
-    dy: int
-    boxes: list[Box]
+_SHIPS_PLACED = 40  # of a fleet. The others are only counted.
 
 
 class Action(NamedTuple):
     box: Box | None
     fleets: list[Fleet]
-    counted: bool = True  # or else there are more ships, farther out
 
 
 class ActionFinder:
@@ -67,17 +59,17 @@ def action(p: Pattern, origin: Box | None) -> Action:
     if window:
         # The window has cut the clusters at its edge.
         parts = [part for part in parts if _within(padded(part[0], REACH), window)]
-    box, fleets = _peeled(parts, rule)
+    box, fleets = _peeled(parts, rule, counted=not window)
     if box is None:
         return whole
     # What a window shows is all the action only if that keeps well inside it, and ships leave.
     if window and not (fleets and _within(box, padded(origin, _AROUND_ORIGIN // 2))):
         return whole
-    return Action(box, fleets, counted=not window)
+    return Action(box, fleets)
 
 
-def _peeled(parts: list[tuple[Box, bytes]], rule: Rule) -> tuple[Box | None, list[Fleet]]:
-    """Return the box of what stays, and the ships that go."""
+def _peeled(parts: list[tuple[Box, bytes]], rule: Rule, counted: bool) -> Action:
+    """Return the box of what stays, and the ships that go, which may not be all."""
 
     def outermost_first(axis: int, sign: int) -> deque[tuple[Box, bytes]]:
         return deque(sorted(parts, key=lambda part: (-_reach(part[0], axis, sign), part)))
@@ -98,14 +90,18 @@ def _peeled(parts: list[tuple[Box, bytes]], rule: Rule) -> tuple[Box | None, lis
                     gone[box] = cycle
                 queue.popleft()
     if len(gone) == len(parts):
-        return None, []
-    fleets: dict[tuple[str, int, int], list[Box]] = {}
+        return Action(None, [])
+    fleets: dict[tuple[str, int, int], Fleet] = {}
     for box, cycle in reversed(gone.items()):
         species = species_of(cycle)
         name = name_of_species(species, rule) or species.name
-        fleets.setdefault((name, cycle.dx, cycle.dy), []).append(box)
+        new = Fleet(name=name, heading=[cycle.dx, cycle.dy], count=0, counted=counted, boxes=[])
+        fleet = fleets.setdefault((name, cycle.dx, cycle.dy), new)
+        fleet["count"] += 1
+        if fleet["count"] <= _SHIPS_PLACED:
+            fleet["boxes"].append(as_text(box))
     stays = reduce(union, [queue[0][0] for queue in sides.values()])
-    return stays, [Fleet(*kind, boxes) for kind, boxes in fleets.items()]
+    return Action(stays, list(fleets.values()))
 
 
 def _reach(box: Box, axis: int, sign: int) -> int:

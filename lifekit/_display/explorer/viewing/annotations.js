@@ -105,8 +105,4 @@ export class Annotations {
     this.#signpost.style.cssText = `left: ${width / 2 + edge.x}px; top: ${height / 2 + edge.y}px; translate: -${slide}% -50%`;
     this.#signpost.firstChild.style.rotate = `${edge.angle}rad`;
   }
-
-  close() {
-    clearTimeout(this.#hoverTimer);
-  }
 }

@@ -343,9 +343,4 @@ export class Board {
     this.canvas.dataset.camera = `${camera.x} ${camera.y} ${camera.scale}`;
     if (camera !== this.#target) this.repaint();
   }
-
-  close() {
-    this.annotations.close();
-    cancelAnimationFrame(this.#animation);
-  }
 }

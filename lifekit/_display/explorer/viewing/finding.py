@@ -7,6 +7,7 @@ from lifekit._analysis.objects import Object, objects_in
 from lifekit._base.box import Box
 from lifekit._base.cells import Cell
 from lifekit._base.errors import LimitError
+from lifekit._display.explorer.connection.messages import NamedObject, Names, as_text
 from lifekit._life.pattern import Pattern, store_of
 from lifekit._life.storage import CellSet
 from lifekit._life.storage.blocks import SIDE
@@ -52,14 +53,18 @@ def nearest(p: Pattern, to: Cell) -> Cell | None:
     return min(cells, key=lambda cell: distance(*cell))
 
 
-def named(p: Pattern, box: Box) -> list[tuple[Box, str, str]] | None:
-    """Return the box, the name and the nature of each object in a box, or None if too many."""
+def names_in(p: Pattern, box: Box, whole: bool) -> Names | None:
+    """Name each object in a box, which may be the `whole` view. Return None if too many."""
     try:
         found = objects_in(p, box, MAX_NAMED_CELLS)
     except LimitError:
         return None
-    labeled = [(each.box, each.label, _nature(each)) for each in found]
-    return [(box, label, nature) for box, label, nature in labeled if label != "active"]
+    objects = [
+        NamedObject(box=as_text(each.box), name=each.label, nature=_nature(each))
+        for each in found
+        if each.label != "active"
+    ]
+    return Names(box=as_text(box), objects=objects, whole=whole)
 
 
 def _nature(each: Object) -> str:

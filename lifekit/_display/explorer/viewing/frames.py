@@ -14,13 +14,11 @@ from numpy.typing import NDArray
 from lifekit._base.box import Box, around_all, intersection, padded
 from lifekit._display.explorer.connection.messages import (
     CameraState,
-    Fleet,
     Image,
     Panel,
     as_text,
     box_text,
 )
-from lifekit._display.explorer.viewing.action import Action
 from lifekit._display.explorer.viewing.camera import Camera, Viewport
 from lifekit._display.explorer.viewing.details import details
 from lifekit._display.shading import Coloring, aligned
@@ -29,7 +27,6 @@ from lifekit._life.pattern import Pattern, rule_of
 _DETAILED_FROM = 5  # pixels to a cell
 _SMALLEST_SQUARE = 0.8  # pixels
 _COVERED = 4 / 3  # of the viewport, so that a moving camera has something to show
-_SHIPS_PLACED = 40  # of a fleet. The others are only counted.
 
 
 def panel(
@@ -82,17 +79,3 @@ def deflated(data: bytes) -> bytes:
     """Compress runs of equal bytes. Looking for other repeats is slower, and gains nothing."""
     deflater = zlib.compressobj(strategy=zlib.Z_RLE)
     return deflater.compress(data) + deflater.flush()
-
-
-def fleets(action: Action) -> list[Fleet]:
-    """Describe the escaping spaceships."""
-    return [
-        Fleet(
-            name=ships.name,
-            heading=[ships.dx, ships.dy],
-            count=len(ships.boxes),
-            counted=action.counted,
-            boxes=[as_text(box) for box in ships.boxes[:_SHIPS_PLACED]],
-        )
-        for ships in action.fleets
-    ]

@@ -225,14 +225,12 @@ class Painter {
   }
 
   /** Cells that aren't in the frame yet: a stroke, or a stamp under the pointer. */
-  sketch(cells, color, opacity) {
+  sketch(cells, color) {
     const { context } = this;
     context.fillStyle = color;
-    context.globalAlpha = opacity;
     context.beginPath();
     for (const { x, y } of cells) this.addCell(this.x(x), this.y(y));
     context.fill();
-    context.globalAlpha = 1;
   }
 
   /** Draw the selected cells, (dx, dy) cells from their place. */
@@ -248,18 +246,13 @@ class Painter {
     this.selected(panel, `${this.theme.paper}c0`);
   }
 
-  /** Lay a see-through color over a box of cells. */
-  wash(box, color, opacity) {
-    const { context } = this;
-    context.fillStyle = color;
-    context.globalAlpha = opacity;
-    context.fillRect(...this.rectangle(box));
-    context.globalAlpha = 1;
-  }
-
-  outline(box, color, { weight = 1, dash = 0, margin = 0 } = {}) {
+  outline(box, color, { weight = 1, dash = 0, margin = 0, fill = null } = {}) {
     const { context } = this;
     const [x, y, width, height] = this.rectangle(box);
+    if (fill) {
+      context.fillStyle = fill;
+      context.fillRect(x, y, width, height);
+    }
     const out = (margin + (weight - 1) / 2) * this.line;
     context.strokeStyle = color;
     context.lineWidth = weight * this.line;
@@ -340,7 +333,7 @@ export function paint(context, { camera, theme, palette, panel, grid, why, strok
   if (panel.box) painter.outline(panel.box, theme.box, { dash: 4, margin: painter.gap ? 0 : 2 });
   painter.cells(panel, why, palette);
   for (const { cells, alive } of strokes) {
-    painter.sketch(cells.values(), alive ? palette.inks[0] : theme.paper, 1);
+    painter.sketch(cells.values(), alive ? palette.inks[0] : theme.paper);
   }
   return painter;
 }

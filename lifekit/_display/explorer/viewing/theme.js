@@ -1,4 +1,4 @@
-// The colors in theme.css, for drawing on a canvas.
+// The colors in theme.css, for drawing on a canvas. Two more hex digits after one give it an opacity.
 
 const COLORS = [
   "paper",

@@ -163,10 +163,7 @@ export class View {
     for (const canvas of parts.keys()) observer.observe(canvas);
     for (const board of this.boards) addGestures(board, tool, signal);
     watchTheme(() => this.#repaint(), signal);
-    signal.addEventListener("abort", () => {
-      observer.disconnect();
-      for (const board of this.boards) board.close();
-    });
+    signal.addEventListener("abort", () => observer.disconnect());
   }
 
   /** What a request tells the source, given the frame that the next ones follow. */

@@ -10,7 +10,6 @@ from lifekit._base.box import Box, around_all, padded
 from lifekit._display import framing, shading
 from lifekit._display.explorer.connection.messages import (
     Frame,
-    NamedObject,
     Names,
     Nearest,
     Panel,
@@ -106,7 +105,7 @@ class View:
             panel = frames.panel(p, following[i], colored.coloring, viewport, cameras[i])
             panel["fresh"] = fresh[i]
             panel["origin"] = box_text(session.timelines[i].start.bbox)
-            panel["fleets"] = frames.fleets(actions[i])
+            panel["fleets"] = actions[i].fleets
             panel["knowsNext"] = not session.using or following[i] is not None
             panel["since"] = None if colored.since is None else str(colored.since)
             _add_nearest(panel, p, viewport)
@@ -159,10 +158,10 @@ class View:
         """Name the objects in view if the switch is on, or failing that, those at the pointer."""
         names = None
         if self.names:
-            names = _names_in(p, viewport.cells_touching(camera), whole=True)
+            names = finding.names_in(p, viewport.cells_touching(camera), whole=True)
         if names is None and viewport.pointer:
             near_pointer = padded(Box(*viewport.pointer, 1, 1), _POINTER_REACH)
-            names = _names_in(p, near_pointer, whole=False)
+            names = finding.names_in(p, near_pointer, whole=False)
         return names or Names(box=as_text(Box(0, 0, 0, 0)), objects=[], whole=False)
 
 
@@ -174,14 +173,6 @@ def first_view(view: Any, color: Any, panels: int, speed: float, drawing: bool) 
     viewports = [replace(viewport) for _ in range(panels)]
     plain, over_time = (None, color) if color in shading.OVER_TIME else (color, None)
     return View(viewports, plain, over_time, speed, drawing)
-
-
-def _names_in(p: Pattern, box: Box, whole: bool) -> Names | None:
-    found = finding.named(p, box)
-    if found is None:
-        return None
-    objects = [NamedObject(box=as_text(at), name=name, nature=nature) for at, name, nature in found]
-    return Names(box=as_text(box), objects=objects, whole=whole)
 
 
 def _add_nearest(panel: Panel, p: Pattern, viewport: Viewport) -> None:
