@@ -3,7 +3,7 @@
 // The kernel remembers which cells they are, and sends their image with each frame. So wherever
 // they are dropped, the rectangle is only their handle, and takes no others along.
 
-import { element, setText, textButton } from "../controls/dom.js";
+import { element, setHidden, setText, textButton } from "../controls/dom.js";
 import { brief, floorDivide } from "../controls/numbers.js";
 import { byteAt, holds } from "../viewing/frames.js";
 
@@ -88,7 +88,7 @@ export class Selection {
   clear() {
     this.held?.board.repaint();
     this.held = null;
-    this.controls.hidden = true;
+    setHidden(this.controls, true);
   }
 
   async delete() {
