@@ -33,6 +33,11 @@ def test_pattern_and_history_follow_the_generation():
     assert repr(explorer) == "<Explorer at generation 1,103: R-pentomino (116 cells in 501 × 525)>"
 
 
+def test_on_a_torus_the_historys_density_is_the_grids_share():
+    explorer = explore(pattern("glider").with_rule("B3/S23:T10,10"))
+    assert explorer.history["density"].tolist() == [5 / 100]
+
+
 def test_blank_is_empty():
     assert explore().pattern == Pattern()
 
@@ -98,9 +103,8 @@ def test_a_function_replaces_the_rule_and_its_error_leaves_the_generation():
         (lambda: Explorer("glider"), "explore"),
         (lambda: setattr(explore(), "generation", -1), "backward"),
         (lambda: explore().save("glider.rle"), "explorer.pattern"),
-        (lambda: explore().save("x.gif"), r"animate\(explorer.pattern, 100\).save\('x.gif'\)"),
-        (lambda: explore().save("x.PNG"), r"show\(explorer.pattern\).figure.savefig\('x.PNG'\)"),
-        (lambda: explore({"a": "block"}).save("x.png"), r"gallery\(explorer.pattern\)"),
+        (lambda: explore().save("x.gif"), r"animate\(explorer.pattern, 100\).save"),
+        (lambda: explore({"a": "block"}).save("x.png"), r"show\(explorer.pattern\[label\]\)"),
         (lambda: explore().save("no/such/folder/demo.html"), "no folder"),
     ],
 )

@@ -26,11 +26,7 @@ _LONGEST_NAME = 100  # Longer text isn't looked up in the catalog.
 # The readers' messages advise calls of Python, and someone at the board has only buttons.
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
 _PYTHON_ADVICE = re.compile(r"\b(?:[Uu]se|with) [\w.]+(?:\(|=\")")
-_BUTTON_FOR_CALL = {
-    "load(": "Save it as a file, and choose Upload.",
-    "parse(": "Copy the pattern's own text, and choose Paste.",
-}
-_OTHER_ADVICE = "An RLE, or a drawing of O and dots, always works."
+_BUTTON_ADVICE = "Paste the pattern's own text, such as its RLE, or choose Upload for a file."
 
 
 @dataclass
@@ -64,7 +60,7 @@ def _draw(job: Job) -> Pattern:
 
 def _stamp(job: Job) -> Pattern:
     """Place the stamp. A selection that was picked up leaves its old place only now."""
-    stamp = _oriented(job.request)
+    stamp = Pattern(_cells(job.request), name=job.request.get("name"))
     _check_fit(stamp, rule_of(job.shown), "stamp", "Choose a bigger grid in the Rule field.")
     return _dropped(stamp, job, "The stamp")
 
@@ -161,17 +157,6 @@ EDITS: dict[str, Callable[[Job], Pattern]] = {
 }
 
 
-def with_grid_of(start: Pattern, p: Pattern, notes: list[str]) -> Pattern:
-    """Give a pattern the grid that its run began with, which a student's function ignores."""
-    if rule_of(p).bounded or not rule_of(start).bounded:
-        return p
-    rule = replace(rule_of(start), table=rule_of(p).table)
-    if _lies_on_grid(p, rule):
-        return p.with_rule(str(rule))
-    notes.append(f"Some cells lie outside the grid of {rule}, so the pattern no longer has one.")
-    return p
-
-
 def _lies_on_grid(p: Pattern, rule: Rule) -> bool:
     return not p.bbox or intersection(p.bbox, rule.grid(p.bbox)) == p.bbox
 
@@ -202,16 +187,8 @@ def _in_a_browsers_words(notes: list[str]) -> Iterator[None]:
 
 def _reworded(message: object) -> str:
     cause, *advice = _SENTENCE_END.split(str(message))
-    return " ".join([cause, *map(_as_button_advice, advice)])
-
-
-def _as_button_advice(sentence: str) -> str:
-    if not _PYTHON_ADVICE.search(sentence):
-        return sentence
-    for call, advice in _BUTTON_FOR_CALL.items():
-        if call in sentence:
-            return advice
-    return _OTHER_ADVICE
+    reworded = [_BUTTON_ADVICE if _PYTHON_ADVICE.search(each) else each for each in advice]
+    return " ".join([cause, *dict.fromkeys(reworded)])
 
 
 def _selected(job: Job) -> Pattern:
@@ -221,57 +198,23 @@ def _selected(job: Job) -> Pattern:
     return job.selection.cells if job.selection else job.shown
 
 
-def _oriented(request: Request) -> Pattern:
-    """Return a catalog pattern or the cells given, flipped, then turned, then centered."""
-    stamp = Pattern(_cells(request)) if "cells" in request else pattern(request["name"])
-    if request["flipped"]:
-        stamp = stamp.flip("x")
-    return _centered(stamp.rotate(request["turns"]))
-
-
 def _cells(request: Request) -> list[Cell]:
     return [(int(x), int(y)) for x, y in request["cells"]]
-
-
-def _centered(p: Pattern) -> Pattern:
-    assert p.bbox
-    x, y, width, height = p.bbox
-    return p.shift(-x - width // 2, -y - height // 2)
 
 
 # Questions, which change nothing
 
 
-def _preview(job: Job) -> Answer:
-    """Return the cells that a stamp would add around the pointer, and the rule it is made for."""
-    stamp = _oriented(job.request)
-    return Answer(cells=sorted(stamp), rule=stamp.rule if "name" in job.request else None)
-
-
-def _pick(job: Job) -> Answer:
-    """Return the selected cells as a stamp."""
-    cells = _as_stamp(_selected(job))
-    if cells is None:
-        raise LimitError(f"A stamp is at most {MAX_STAMP_CELLS:,} cells. Drag these to move them.")
-    return Answer(cells=cells)
-
-
 def _read(job: Job) -> Answer:
-    """Return pasted text as a stamp."""
-    pasted = _pasted(job)
-    if not pasted:
+    """Return as a stamp a text, which may be a name in the catalog, or else the selected cells."""
+    p = _pasted(job) if "text" in job.request else _selected(job)
+    if not p.bbox:
         raise PatternError("The pasted pattern has no live cells.")
-    rule = str(rule_of(pasted).unbounded)
-    note = " ".join(job.notes)
-    return Answer(cells=_as_stamp(pasted), rule=rule, what=cell_count(pasted), note=note)
-
-
-def _as_stamp(p: Pattern) -> list[Cell] | None:
-    """Return the cells around (0, 0), or None if they are too many or too far apart."""
-    assert p.bbox
-    if p.population > MAX_STAMP_CELLS or max(p.bbox.width, p.bbox.height) > _WIDEST_STAMP:
-        return None
-    return sorted(_centered(p.with_rule(str(rule_of(p).unbounded))))
+    left, top, width, height = p.bbox
+    fits = p.population <= MAX_STAMP_CELLS and max(width, height) <= _WIDEST_STAMP
+    cells = [(x - left, y - top) for x, y in p] if fits else None
+    rule = str(rule_of(p).unbounded)
+    return Answer(cells=cells, name=p.name, rule=rule, what=cell_count(p), note=" ".join(job.notes))
 
 
 def _copy(job: Job) -> Answer:
@@ -291,8 +234,6 @@ def _choices(job: Job) -> Answer:
 
 QUESTIONS: dict[str, Callable[[Job], Answer]] = {
     "choices": _choices,
-    "preview": _preview,
-    "pick": _pick,
     "read": _read,
     "copy": _copy,
 }
