@@ -13,7 +13,7 @@ from lifekit._base.errors import LimitError, PatternError
 from lifekit._base.interrupts import uninterrupted as _uninterrupted
 from lifekit.core import draw, step
 
-__version__ = "2.1.0"
+__version__ = "3.0.0"
 
 # These load on first use, so that `import lifekit` and `step` need only the standard library.
 _LAZY = {
