@@ -45,7 +45,7 @@ def history(
     return as_table(chosen, run_of(start, using).counts(chosen), start.grid)
 
 
-def as_table(generations: Sequence[int], counts: Counts, grid: Box | None = None) -> pd.DataFrame:
+def as_table(generations: Sequence[int], counts: Counts, grid: Box | None) -> pd.DataFrame:
     """Turn the engines' counts, which have a row for each generation, into the user's table.
 
     `grid` is the pattern's. Density is the live share of that, or else of the bounding box.
