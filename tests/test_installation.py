@@ -67,9 +67,10 @@ def test_it_works_outside_the_checkout(clone, tmp_path, source):
         assert (tmp_path / "lessons/docs" / name).is_file()
     homework = tmp_path / "lessons/solutions/homework.ipynb"
     (tmp_path / "class").mkdir()
-    shutil.copy(homework, tmp_path / "class/Ana.ipynb")
+    one_answered = homework.read_bytes().replace(b"period = ...", b"period = 3")  # the pulsar's
+    (tmp_path / "class/Ana.ipynb").write_bytes(one_answered)
     [marks] = csv.DictReader(lifekit("mark", homework, "class").splitlines())
-    assert marks["notebook"] == "Ana.ipynb" and int(marks["correct"]) == int(marks["total"]) > 0
+    assert (marks["notebook"], marks["correct"], marks["total"]) == ("Ana.ipynb", "1", "3")
 
     (lesson,) = (tmp_path / "lessons").glob("01-*.ipynb")
     run(scripts / "python", "-c", RUN_LESSON, lesson, cwd=tmp_path)
