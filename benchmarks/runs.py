@@ -9,7 +9,7 @@ from beside import Jobs, compare
 def jobs() -> Jobs:
     import lifekit as lk
 
-    lk.soup(1024, seed=0).evolve(2000)  # This loads the compiled engines, in any release.
+    lk.soup(1024, seed=0).evolve(9000)  # This loads the compiled engines, in any release.
     gun = lk.pattern("gosper-glider-gun")
     acorn = lk.pattern("acorn")
     glider = lk.pattern("glider")

@@ -22,8 +22,8 @@ most. There are four:
     compiled engines    portable engines       100%         1 s to load numba    backends.py
     a rule's own code   interpreting the rule  100%         0.02 s to compile    diagrams.py
 
-HashLife's share starts at 25%. It becomes 400% while HashLife mostly meets cells that it has seen
-before, and 4% while it meets new ones, which is chaos.
+HashLife's share is 10%. It is 400% while HashLife meets only cells that it has seen before, as in
+a gun. Once it has met mostly new ones, as in a soup, it is 4% for as long as that chaos lasts.
 
 A *cost* is counted work, weighted in rough nanoseconds. No clock is read, so the same jobs always
 get the same choices.
@@ -31,10 +31,10 @@ get the same choices.
 
 from dataclasses import dataclass
 
-# The first share keeps HashLife from loading a pattern that tiles would soon be done with. On a
-# regular pattern it is likely to win by far, and the forecast is too low if the pattern grows. In
-# chaos it gets just enough to notice when the chaos ends.
-HASHLIFE_PERCENT_AT_FIRST = 25
+# While HashLife is getting to know a pattern, nothing tells a machine from a methuselah, on which
+# it is slower than tiles. On a regular pattern it is likely to win by far, and the forecast is too
+# low if the pattern grows. In chaos it gets just enough to notice when the chaos ends.
+HASHLIFE_PERCENT_IF_UNSURE = 10
 HASHLIFE_PERCENT_IF_REGULAR = 400
 HASHLIFE_PERCENT_IN_CHAOS = 4
 

@@ -36,24 +36,3 @@ def table_of(rows: list[tuple[int, ...]]) -> Counts:
         return np.array(rows, np.int64).reshape(-1, COLUMNS)
     except OverflowError:
         return np.array(rows, object)
-
-
-class TableBuilder:
-    """Collects a table in order, from single rows and from parts that are tables themselves."""
-
-    def __init__(self) -> None:
-        self.rows = 0
-        self._parts: list[Counts] = []
-        self._single_rows: list[tuple[int, ...]] = []  # since the last part
-
-    def add_row(self, row: tuple[int, ...]) -> None:
-        self._single_rows.append(row)
-        self.rows += 1
-
-    def add_part(self, part: Counts) -> None:
-        self._parts += [table_of(self._single_rows), part]
-        self._single_rows = []
-        self.rows += len(part)
-
-    def finish(self) -> Counts:
-        return np.concatenate([*self._parts, table_of(self._single_rows)])

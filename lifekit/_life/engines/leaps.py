@@ -11,14 +11,14 @@ The tiles' cost adds up from one goal to the next for as long as they win. So Ha
 run of many short goals too, though no single one of them would pay for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 from lifekit._base.errors import LimitError
 from lifekit._life.engines import backends
 from lifekit._life.engines.choice import (
-    HASHLIFE_PERCENT_AT_FIRST,
     HASHLIFE_PERCENT_IF_REGULAR,
+    HASHLIFE_PERCENT_IF_UNSURE,
     HASHLIFE_PERCENT_IN_CHAOS,
     Shortcut,
 )
@@ -31,13 +31,15 @@ from lifekit._life.storage import Tree
 _SHORTEST_TRY = 1_000_000
 _FEWEST_RESULTS = 200
 
-# In chaos tiles are this many times as fast, so they work that much longer between two tries.
-_TILES_SPEED_IN_CHAOS = 8
+# In chaos tiles are at least this many times as fast, so they work that much longer
+# between two tries.
+_TILES_SPEED_IN_CHAOS = 4
 
-# The test for chaos is how many new leaves, or smallest nodes, HashLife makes for each result. That
-# is about 0.75 in a fresh soup and 0.5 in one that is dying down. In an engineered pattern, such as
-# a gun, it is about 0.3, but up to 0.5 while HashLife is getting to know it.
-_CHAOTIC_LEAVES_PER_RESULT = 0.47
+# A try is judged by how many new leaves, or smallest nodes, HashLife makes for each result. That is
+# about 0.75 in a fresh soup, and 0.35 in a methuselah. In an engineered pattern, such as a gun,
+# it is up to 0.5 while HashLife is getting to know it, and then falls to nearly 0.
+_CHAOTIC_LEAVES_PER_RESULT = 0.55
+_REGULAR_LEAVES_PER_RESULT = 0.2
 
 # A fresh soup counts as chaotic without a try. It is told by its many tiles, which are dense, and
 # whose sixteen leaves are all different. An engineered pattern is sparse, and a tiling of the
@@ -45,6 +47,13 @@ _CHAOTIC_LEAVES_PER_RESULT = 0.47
 _SOUP_TILES = 16
 _SOUP_CELLS_PER_TILE = 100
 _SOUP_NODES_PER_TILE = 16
+
+# Most of HashLife's results span a divisor of this many generations, and are of use again only at
+# the same phase. So a long leap sets out from a multiple of it, unless the table has so few leaves
+# that learning them anew costs less than the extra stop.
+_PHASES = 64
+_LONG_LEAP = 1024
+_FEW_LEAVES = 5_000
 
 # If HashLife has run out of memory and tiles would need hours, an error is of more use than a wait.
 _HOPELESS_COST = 10**13
@@ -56,6 +65,7 @@ class _Leap:
 
     hashlife: HashLifeEngine
     start: int  # the generation that it set out from
+    end: int
     length: int = 0  # the most generations that any part of the pattern has gone since then
 
 
@@ -66,7 +76,7 @@ class Leaper:
         self._state = state
         is_soup = _is_like_a_soup(state)
         self._shortcut = Shortcut(
-            HASHLIFE_PERCENT_IN_CHAOS if is_soup else HASHLIFE_PERCENT_AT_FIRST
+            HASHLIFE_PERCENT_IN_CHAOS if is_soup else HASHLIFE_PERCENT_IF_UNSURE
         )
         self._leap: _Leap | None = None
 
@@ -77,12 +87,14 @@ class Leaper:
         # An engine that runs out of memory does no more work toward this goal.
         tiles_fit = True
         hashlife_error: LimitError | None = None
-        length = max(_SHORTEST_TRY, _FEWEST_RESULTS * backends.current().hashlife.RESULT)
+        first_try = max(_SHORTEST_TRY, _FEWEST_RESULTS * backends.current().hashlife.RESULT)
+        length = first_try
         while state.generation < goal:
             if self._leap and state.generation - self._leap.start > 2 * self._leap.length:
                 self._leap = None  # The tiles have gone twice as far as the leap has.
 
-            limit = min(length, self._limit(goal)) if tiles_fit else length
+            longest = max(first_try, self._shortcut.loss // 2)
+            limit = min(longest, self._limit(goal)) if tiles_fit else longest
             tries_hashlife = limit > 0 and not hashlife_error
             if tries_hashlife:
                 try:
@@ -94,7 +106,7 @@ class Leaper:
             if hashlife_error and (not tiles_fit or self._forecast(goal) > _HOPELESS_COST):
                 raise hashlife_error
 
-            limit = self._tiles_limit_after_try(length) if tries_hashlife else length
+            limit = self._tiles_limit_after_try(longest) if tries_hashlife else length
             if limit and tiles_fit:
                 try:
                     self._shortcut.plain_cost += yield from state.step_tiles(goal, limit)
@@ -121,7 +133,8 @@ class Leaper:
         # counted, since a run that is under way has more goals to use them for, such as frames.
         if state.in_tiles_or_hashlife and state.forecast(goal - state.generation) < price:
             return 0
-        limit = self._shortcut.limit(self._forecast(goal)) - price
+        # What HashLife learns serves a table's later rows too.
+        limit = self._shortcut.limit(self._forecast(max(goal, state.last_row))) - price
         # In chaos a try is probably wasted, so the share has to cover all of it.
         if limit <= (_SHORTEST_TRY if self._in_chaos else 0):
             return 0
@@ -137,31 +150,48 @@ class Leaper:
         state = self._state
         price = self._price()
         hashlife = state.hashlife(price)
-        if self._leap is None or self._leap.hashlife is not hashlife:
-            state.start_leap(goal)
-            self._leap = _Leap(hashlife, state.generation)
+        leap = self._leap
+        if leap is None or leap.hashlife is not hashlife:
+            leap = self._leap = yield from self._start_leap(hashlife, goal)
         work_before = hashlife.work
         leaves_before = hashlife.leaves_made
 
-        results = 0
+        cost = 0
         landed = False
-        while results * hashlife.result_cost < limit and not landed:
-            landed = hashlife.advance(limit - results * hashlife.result_cost)
-            results = hashlife.work - work_before
+        while cost < limit and not landed:
+            landed = hashlife.advance(limit - cost)
+            cost = (hashlife.work - work_before) * hashlife.result_cost
             if not landed:
-                self._leap.length = max(self._leap.length, hashlife.progress)
-                yield self._leap.start + self._leap.length
-        cost = results * hashlife.result_cost
+                leap.length = max(leap.length, hashlife.progress)
+                yield leap.start + leap.length
         state.add_cost(cost + hashlife.LEAP)
-
-        chaotic = hashlife.leaves_made - leaves_before > _CHAOTIC_LEAVES_PER_RESULT * results
-        percent = HASHLIFE_PERCENT_IN_CHAOS if chaotic else HASHLIFE_PERCENT_IF_REGULAR
+        self._shortcut.loss += price + cost
+        self._judge(hashlife.leaves_made - leaves_before, hashlife.work - work_before)
         if landed:
-            state.finish_leap(goal)
-            self._shortcut = Shortcut(percent)
+            state.finish_leap(leap.end)
+            self._leap = None
+        if state.generation == goal:
+            self._shortcut = Shortcut(self._shortcut.percent)
+
+    def _start_leap(self, hashlife: HashLifeEngine, goal: int) -> Generator[int, None, _Leap]:
+        state = self._state
+        in_phase = state.generation + -state.generation % _PHASES
+        end = goal
+        if state.generation < in_phase < goal - _LONG_LEAP:
+            if state.in_tiles:
+                yield from state.step_tiles(in_phase, _HOPELESS_COST)
+            elif hashlife.leaves_made > _FEW_LEAVES:
+                end = in_phase
+        state.start_leap(end)
+        return _Leap(hashlife, state.generation, end)
+
+    def _judge(self, new_leaves: int, results: int) -> None:
+        if new_leaves <= _REGULAR_LEAVES_PER_RESULT * results:
+            self._shortcut.percent = HASHLIFE_PERCENT_IF_REGULAR
+        elif new_leaves > _CHAOTIC_LEAVES_PER_RESULT * results or self._in_chaos:
+            self._shortcut.percent = HASHLIFE_PERCENT_IN_CHAOS
         else:
-            self._shortcut.percent = percent
-            self._shortcut.loss += price + cost
+            self._shortcut.percent = HASHLIFE_PERCENT_IF_UNSURE
 
 
 def _is_like_a_soup(state: RunState) -> bool:

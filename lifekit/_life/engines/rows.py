@@ -40,9 +40,6 @@ _MEASURING_FACTOR = 3
 # return so soon.
 _BATCH_ROWS = 1 << 14
 
-# The least that curves cost for each node of a pattern. A try that can't pay this isn't begun.
-_CURVE_COST_PER_NODE = 10_000
-
 
 class RowCounter:
     """Counts the rows of one table that are cheap to count in bulk."""
@@ -124,8 +121,6 @@ class RowCounter:
         forecast = self._forecast(first)
         self._price *= 2
         if self._generations[first] - now > _CLOSE:
-            return
-        if state.snapshot().tree().size * _CURVE_COST_PER_NODE > shortcut.limit(forecast):
             return
         # Curves save nothing for ash that would be asleep in the tiles.
         fraction_awake = min(1, state.awake_tiles() / max(1, state.snapshot().tile_count))

@@ -19,7 +19,7 @@ from lifekit._base.errors import LimitError
 from lifekit._base.progress import Progress
 from lifekit._base.rule import Rule
 from lifekit._life.engines import backends
-from lifekit._life.engines.counts import Counts, TableBuilder, row_of
+from lifekit._life.engines.counts import Counts, row_of, table_of
 from lifekit._life.engines.interfaces import BAND as BAND
 from lifekit._life.engines.interfaces import TRAIL
 from lifekit._life.engines.leaps import Leaper
@@ -110,22 +110,23 @@ class Run:
 
         Without `changes`, that column may be UNKNOWN, which spares a vast pattern its snapshots.
         """
-        table = TableBuilder()
         counter = RowCounter(self._state, generations)
-        last = generations[-1]
+        self._state.last_row = last = generations[-1]
         with self, Progress(last) as progress:
-            table.add_row(self._row(generations[0], None, progress))
-            while table.rows < len(generations):
-                first = table.rows
+            parts = [table_of([self._row(generations[0], None, progress)])]
+            counted = 1
+            while counted < len(generations):
+                first = counted
                 if not self._suits_set_step(last):
                     for part in counter.count_from(first):
-                        table.add_part(part)
-                        progress.reach(generations[table.rows - 1])
-                counted_in_bulk = table.rows > first
-                if not counted_in_bulk:  # Then this row is a goal like any other.
+                        parts.append(part)
+                        counted += len(part)
+                        progress.reach(generations[counted - 1])
+                if counted == first:  # None was counted in bulk, so this is a goal like any other.
                     previous = generations[first - 1] if changes else None
-                    table.add_row(self._row(generations[first], previous, progress))
-        return table.finish()
+                    parts.append(table_of([self._row(generations[first], previous, progress)]))
+                    counted += 1
+        return np.concatenate(parts)
 
     # Watching every generation, for fate. These are for a rule, not for a student's function.
 
@@ -224,6 +225,7 @@ class Run:
         self._paused = None  # New work moves the engines, so a paused job couldn't go on.
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        self._state.last_row = 0
         if error is not None:
             self._state.fall_back()
             self._strategy = None

@@ -26,8 +26,8 @@ def next_cells_by(using: StepFunction, store: Store, rule: Rule) -> set[Cell]:
     except (AttributeError, TypeError) as error:
         if _AS_AN_ARRAY.match(str(error)):
             error.add_note(
-                "A step function gets a set of (x, y) cells. For one that steps an array or a "
-                "list of lists, write using=lifekit.classic.on_array(my_step, 20)."
+                "A step function gets a set of (x, y) cells. For one that steps an array, write "
+                "using=lifekit.classic.on_array(my_step, 20), and for a list of lists use on_lists."
             )
         raise
     name = getattr(using, "__name__", type(using).__name__)

@@ -26,7 +26,6 @@ from lifekit._life.engines.interfaces import NOTHING, TRAIL, TileEngine
 from lifekit._life.storage import Store
 
 _NODES_PER_TILE = 16  # A busy tile of 32×32 cells becomes sixteen distinct leaves of 8×8.
-_SNAPSHOT_DISCOUNT = 10  # Reading a node out of HashLife costs a tenth of moving it in and out.
 
 
 class BudgetExceeded(Exception):
@@ -39,6 +38,7 @@ class RunState:
     def __init__(self, store: Store, rule: Rule, budget: int | None = None) -> None:
         self.rule = rule
         self._budget = budget  # what is left of it
+        self.last_row = 0  # the last generation of a table, while its rows are being counted
         self._hashlife: HashLifeEngine | None = None
         self.set_cells(store, 0)
 
@@ -69,6 +69,10 @@ class RunState:
     def in_tiles_or_hashlife(self) -> bool:
         """Whether the tiles or HashLife hold the cells."""
         return self._tiles is not None or self._in_hashlife
+
+    @property
+    def in_tiles(self) -> bool:
+        return self._tiles is not None
 
     @property
     def _in_hashlife(self) -> bool:
@@ -186,7 +190,7 @@ class RunState:
         costs = backends.current().hashlife
         nodes = self._snapshot.size
         if self._in_hashlife:
-            return costs.LEAP + costs.NODE * nodes // _SNAPSHOT_DISCOUNT
+            return costs.LEAP
         if not self._tiles:
             return costs.START + costs.NODE * nodes
         # The tiles may have grown far past the snapshot, and must first be read out into a tree.

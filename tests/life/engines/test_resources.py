@@ -177,7 +177,7 @@ def test_compiling_is_announced_only_to_a_caller_who_waits(waits, compiled, monk
     def totals(table):
         return numba.njit(lambda: 0)()
 
-    monkeypatch.setattr(backends.current().hashlife, "totals", totals)
+    monkeypatch.setattr("lifekit._life.engines.compiled.hashlife.HashLife.totals", totals)
     monkeypatch.setattr(backends, "notice_stream", lambda: sys.stdout)
     for name in ("_final", "_background", "_awaited", "_compiling_notice", "_has_explained"):
         monkeypatch.setattr(backends, name, None)

@@ -122,7 +122,7 @@ def run(
             level -= 1
         elif frame.cursor == BOTH_ROUNDS:
             results = frame.results
-            result = _join(table, _key(results[9], results[10], results[11], results[12]))
+            result = _join(table, results[9], results[10], results[11], results[12])
             _remember(nodes, frame.node, frame.mode, frame.tag, result)
             state.work += 1
             if level == state.top:
@@ -176,60 +176,37 @@ def _mode_of_round(frame: Record, below: Record) -> Any:
     return np.uint32(PARTIAL if below.tag else STILL)
 
 
-# A large table is mostly out of the cache. So each round asks for the slots of all its squares
-# before it joins any, and the waits for them overlap.
-
-
 @inlined
 def _nine_squares(table: Table, frame: Record) -> None:
     _, nodes, _, _ = table
     node = nodes[frame.node]
     nw, ne, sw, se = nodes[node.nw], nodes[node.ne], nodes[node.sw], nodes[node.se]
-    north = _key(nw.ne, ne.nw, nw.se, ne.sw)
-    west = _key(nw.sw, nw.se, sw.nw, sw.ne)
-    middle = _key(nw.se, ne.sw, sw.ne, se.nw)
-    east = _key(ne.sw, ne.se, se.nw, se.ne)
-    south = _key(sw.ne, se.nw, sw.se, se.sw)
-    _prefetch_slot(table, north)
-    _prefetch_slot(table, west)
-    _prefetch_slot(table, middle)
-    _prefetch_slot(table, east)
-    _prefetch_slot(table, south)
     squares = frame.squares
     squares[0] = node.nw
-    squares[1] = _join(table, north)
+    squares[1] = _join(table, nw.ne, ne.nw, nw.se, ne.sw)
     squares[2] = node.ne
-    squares[3] = _join(table, west)
-    squares[4] = _join(table, middle)
-    squares[5] = _join(table, east)
+    squares[3] = _join(table, nw.sw, nw.se, sw.nw, sw.ne)
+    squares[4] = _join(table, nw.se, ne.sw, sw.ne, se.nw)
+    squares[5] = _join(table, ne.sw, ne.se, se.nw, se.ne)
     squares[6] = node.sw
-    squares[7] = _join(table, south)
+    squares[7] = _join(table, sw.ne, se.nw, sw.se, se.sw)
     squares[8] = node.se
 
 
 @inlined
 def _four_squares(table: Table, frame: Record) -> None:
     nine = frame.results
-    nw = _key(nine[0], nine[1], nine[3], nine[4])
-    ne = _key(nine[1], nine[2], nine[4], nine[5])
-    sw = _key(nine[3], nine[4], nine[6], nine[7])
-    se = _key(nine[4], nine[5], nine[7], nine[8])
-    _prefetch_slot(table, nw)
-    _prefetch_slot(table, ne)
-    _prefetch_slot(table, sw)
-    _prefetch_slot(table, se)
-    frame.squares[9] = _join(table, nw)
-    frame.squares[10] = _join(table, ne)
-    frame.squares[11] = _join(table, sw)
-    frame.squares[12] = _join(table, se)
+    frame.squares[9] = _join(table, nine[0], nine[1], nine[3], nine[4])
+    frame.squares[10] = _join(table, nine[1], nine[2], nine[4], nine[5])
+    frame.squares[11] = _join(table, nine[3], nine[4], nine[6], nine[7])
+    frame.squares[12] = _join(table, nine[4], nine[5], nine[7], nine[8])
 
 
 @inlined
 def _center(table: Table, square: int) -> Any:
     _, nodes, _, _ = table
     node = nodes[square]
-    middle = _key(nodes[node.nw].se, nodes[node.ne].sw, nodes[node.sw].ne, nodes[node.se].nw)
-    return _join(table, middle)
+    return _join(table, nodes[node.nw].se, nodes[node.ne].sw, nodes[node.sw].ne, nodes[node.se].nw)
 
 
 @inlined
@@ -385,7 +362,7 @@ def intern(
             simd.copy_leaf(nodes[states[0].count :], rows, i)
             ids[i] = _intern_leaf(table)
         else:
-            ids[i] = _join(table, _key(rows[i, 0], rows[i, 1], rows[i, 2], rows[i, 3]))
+            ids[i] = _join(table, rows[i, 0], rows[i, 1], rows[i, 2], rows[i, 3])
 
 
 @kernel
@@ -401,17 +378,10 @@ def rehash(states: Array, nodes: Array, is_leaf: Array, slots: Array, start: int
 
 
 @inlined
-def _prefetch_slot(table: Table, key: Key) -> None:
-    state, _, _, slots = table
-    slot, _ = _start(state, slots, _hash(key))
-    simd.prefetch(slots, slot)
-
-
-@inlined
-def _join(table: Table, key: Key) -> Any:
+def _join(table: Table, nw: int, ne: int, sw: int, se: int) -> Any:
     """Return the node with these four children."""
     state, nodes, is_leaf, slots = table
-    north, south = key
+    north, south = key = _key(nw, ne, sw, se)
     if (north | south) == 0:
         return np.uint32(0)
     slot, mark = _start(state, slots, _hash(key))
@@ -424,8 +394,7 @@ def _join(table: Table, key: Key) -> Any:
         slot = _after(slots, slot)
     made = np.uint32(state.count)
     node = nodes[made]
-    node.nw, node.ne = north, north >> 32
-    node.sw, node.se = south, south >> 32
+    node.nw, node.ne, node.sw, node.se = nw, ne, sw, se
     node.full_result = UNKNOWN
     node.partial_tag = 0
     is_leaf[made] = False

@@ -281,14 +281,6 @@ def take_flags(builder: Any, flags: Any, group: Any) -> Any:
     return builder.bitcast(are_set, _I64)
 
 
-@_instruction(types.void)
-def prefetch(builder: Any, numbers: Any, index: Any) -> None:
-    """Ask for one element of an array of uint32 to be brought into the cache."""
-    address = emit_pointer(builder, numbers, index, _I32)
-    options = _I32(0), _I32(3), _I32(1)  # for reading, into the nearest cache, as data
-    _intrinsic(builder, "llvm.prefetch.p0", ir.VoidType(), address, *options)
-
-
 @_instruction(types.int64)
 def folded_product(builder: Any, a: Any, b: Any) -> Any:
     """The two halves of the 128-bit product, xored: every bit depends on all of `a` and `b`."""

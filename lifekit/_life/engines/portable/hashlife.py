@@ -8,7 +8,7 @@ is known about a node that is gone can never be mistaken for knowledge about ano
 """
 
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,9 @@ from lifekit._life.storage import Tree
 from lifekit._life.storage.nodes import deduplicated
 from lifekit._life.storage.tileset import Squares, extent, projections, squares_of
 
-Job = tuple[int, int, int]  # a node, its level, and a number of generations
+# A job asks for a node's result. It has the node, its level and a number of generations. Then come
+# the squares of the round that asks, and how many generations after its own node that round starts.
+Job = tuple[int, int, int, Sequence[int], int]
 
 LEAF_LEVEL = 5
 ROW = 64  # bits from one row to the next
@@ -33,8 +35,7 @@ _UNSPOILED = [(1 << ROW * (ROW - 2 * generations)) - 1 for generations in range(
 
 _BYTES_PER_NODE = 500
 _FULLEST = 0.8  # A table that is fuller than this after a collection would soon need another.
-_HELD_BY_FIRST_ROUND = 18  # nine squares, and their results
-_COST_OF_DECISION = 4_000  # that each decision of a diagram adds to a result
+_COST_OF_DECISION = 2_000  # that each decision of a diagram adds to a result
 
 
 class _Numbers(dict[Any, int]):
@@ -52,7 +53,7 @@ class _Numbers(dict[Any, int]):
 
 
 class HashLife(HashLifeEngine):
-    RESULT = 50_000
+    RESULT = 35_000
     NODE = 2_000
     LEAP = 300_000
     START = 1_000_000
@@ -83,36 +84,37 @@ class HashLife(HashLifeEngine):
 
     # The method
 
-    def _compute(self, job: Job, held: list[int]) -> Generator[Job, int, int]:
-        """Return the center of a node, up to 2**(level-2) generations later.
+    def _compute(self, job: Job) -> Iterator[Job]:
+        """Add a result to the table: the center of a node, up to 2**(level-2) generations later.
 
         It yields the smaller jobs that it needs, so it can pause, and has no depth of recursion.
-        `held` gets the nodes that a collection must spare meanwhile.
         """
-        node, level, generations = job
+        node, level, generations, _, _ = job
         if level == LEAF_LEVEL + 1:
             *_, last = self._stepped(node, generations)
-            count = len(self.nodes)
-            leaf = self._numbers[_center(last, generations)]
-            self.leaves_made += len(self.nodes) - count
-            return leaf
-        if not generations:
-            nw, ne, sw, se = map(self.children, self.nodes[node])
-            return self.join(nw[3], ne[2], sw[1], se[0])
-        # The first round, of nine squares, takes half of the longest time or none of it.
-        # The second round, of four squares made from their results, takes the rest.
-        half = 1 << (level - 3)
-        first = half if generations >= half else 0
-        for steps in (first, generations - first):
-            squares = self.four_squares(held[-9:]) if held else self.nine_squares(node)
-            held += squares
-            known = self._results[steps]
+            cells = _center(last, generations)
+            self.leaves_made += cells not in self._numbers
+            result = self._numbers[cells]
+        elif not generations:
+            a, b, c, d = map(self.children, self.nodes[node])
+            result = self.join(a[3], b[2], c[1], d[0])
+        else:
+            # The first round, of nine squares, takes half of the longest time or none of it.
+            half = 1 << (level - 3)
+            first = half if generations >= half else 0
+            squares = self.nine_squares(node)
+            known = self._results[first]
             for square in squares:
-                result = known.get(square)
-                if result is None:
-                    result = yield square, level - 1, steps
-                held.append(result)
-        return self.join(*held[-4:])
+                if square not in known:
+                    yield square, level - 1, first, squares, 0
+            # The second round, of four squares made from their results, takes the rest.
+            nw, ne, sw, se = squares = self.four_squares(map(known.__getitem__, squares))
+            known = self._results[generations - first]
+            for square in squares:
+                if square not in known:
+                    yield square, level - 1, generations - first, squares, first
+            result = self._numbers[known[nw], known[ne], known[sw], known[se]]
+        self._results[generations][node] = result
 
     def nine_squares(self, node: int) -> list[int]:
         """Return the nine overlapping nodes of half the size, in reading order."""
@@ -133,7 +135,7 @@ class HashLife(HashLifeEngine):
         south = numbers[j, k, o, p]
         return [nw, north, ne, west, middle, east, sw, south, se]
 
-    def four_squares(self, nine: list[int]) -> list[int]:
+    def four_squares(self, nine: Iterable[int]) -> list[int]:
         """Return the four overlapping nodes that 3×3 nodes make, in reading order."""
         a, b, c, d, e, f, g, h, i = nine
         numbers = self._numbers
@@ -169,13 +171,8 @@ class HashLife(HashLifeEngine):
     # The stack of unfinished jobs
 
     def _start_result(self, node: int, level: int, generations: int) -> None:
-        self._stack: list[tuple[Job, list[int], Generator[Job, int, int]]] = []
-        self._push((node, level, generations))
-
-    def _push(self, job: Job) -> None:
-        held: list[int] = []
-        self._stack.append((job, held, self._compute(job, held)))
-        self._reply: Any = None  # the result that the top job is waiting for
+        job = node, level, generations, [node], 0
+        self._stack: list[tuple[Job, Iterator[Job]]] = [(job, self._compute(job))]
 
     def _resume(self, work: int) -> int | None:
         if len(self.nodes) > self._most:
@@ -183,31 +180,30 @@ class HashLife(HashLifeEngine):
         return self._work_until(self.work + work)
 
     def _work_until(self, limit: int) -> int | None:
+        """Pause only as a job begins, since the stack then lists all the nodes that are in use."""
         stack = self._stack
-        while stack and self.work < limit:
-            (node, _, generations), _, steps = stack[-1]
-            try:
-                self._push(steps.send(self._reply))
-            except StopIteration as done:
-                self._reply = self._results[generations][node] = done.value
-                self.work += 1
+        (node, _, generations, _, _), _ = stack[0]
+        while stack:
+            job = next(stack[-1][1], None)
+            if job is None:
                 stack.pop()
-        return None if stack else self._reply
+                self.work += 1
+            else:
+                stack.append((job, self._compute(job)))
+                if self.work >= limit:
+                    return None
+        return self._results[generations][node]
 
     @property
     def progress(self) -> int:
-        generation = 0
-        for (_, level, generations), held, _ in self._stack:
-            half = 1 << (level - 3)
-            if generations >= half and len(held) > _HELD_BY_FIRST_ROUND:
-                generation += half
-        return generation
+        return sum(start for (_, _, _, _, start), _ in self._stack)
 
     def _collect(self) -> None:
         """Keep only what the root and the unfinished jobs lead to."""
-        pending = [0, self.root, self._reply or 0]
-        for (node, _, _), held, _ in self._stack:
-            pending += [node, *held]
+        pending = [0, self.root]
+        for (_, _, generations, squares, _), _ in self._stack:
+            known = self._results[generations]
+            pending += [*squares, *(known.get(square, 0) for square in squares)]
         kept = set()
         while pending:
             node = pending.pop()

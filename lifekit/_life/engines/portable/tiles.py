@@ -35,6 +35,7 @@ _CHUNK = 192  # blocks that are stepped together, and whose arrays all fit in th
 _MARGIN = np.uint64(16)  # the bits of a block's row that lie on each side of its tile
 _ONE = np.array(1, np.uint64)  # NumPy takes an array sooner than a number.
 _ROW_NUMBERS = np.arange(SIDE, dtype=np.uint32)
+_INNER_ROWS = slice(0, -2), slice(1, -1), slice(2, None)  # moved down, in place, and moved up
 _SELF = 4  # among the nine tiles of a neighborhood, in reading order
 _BYTES_PER_TILE = 1_500  # its planes and trail, and a frame for each generation of a round
 
@@ -52,7 +53,7 @@ class Tiles(TileEngine):
         self.cost = 0
         self._x, self._y = start.x, start.y
         self._bands = bands
-        self._circuit = circuit_of(rule, lambda block, y: block[y : y - 2 or None])
+        self._circuit = circuit_of(rule, lambda block, y: block[_INNER_ROWS[y]])
         # A rim comes from the eight neighbors alone, so on a torus it is no wider than any tile.
         narrowest = min(rule.width % SIDE or SIDE, rule.height % SIDE or SIDE)
         self._round_length = min(_ROUND_LENGTH, narrowest) if rule.torus else _ROUND_LENGTH
@@ -65,7 +66,7 @@ class Tiles(TileEngine):
     @classmethod
     def costs(cls, rule: Rule) -> tuple[int, int]:
         decisions = len(decisions_of(rule))
-        return 25_000 + 800 * decisions, 300 + 15 * decisions
+        return 40_000 + 1_300 * decisions, 600 + 25 * decisions
 
     @property
     def awake(self) -> int:
@@ -130,7 +131,8 @@ class Tiles(TileEngine):
         """Return the awake tiles from a generation ago to `length` ahead, or the last three."""
         skipped = 0 if every_frame else length - 1
         frames = np.empty((length + 2 - skipped, SIDE, self.awake), np.uint32)
-        frames[: max(0, 2 - skipped)] = self._last_frames(self._awake)[skipped:]
+        if skipped < 2:
+            frames[: 2 - skipped] = self._last_frames(self._awake)[skipped:]
         for start in range(0, self.awake, _CHUNK):
             chunk = slice(start, start + _CHUNK)
             tiles = self._awake[chunk]
@@ -150,7 +152,7 @@ class Tiles(TileEngine):
 
     def _blocks(self, squares: Squares, tiles: Indices, rim: int) -> NDArray[np.uint64]:
         """Return tiles with so many cells of their neighbors all around, indexed [y, tile]."""
-        links = self._links[:, tiles]
+        links = self._links.take(tiles, axis=1)
         north, own, south = squares.take(links, axis=0).reshape(3, 3, -1, SIDE)
         parts = [north[..., -rim:], own, south[..., :rim]]
         lines = np.concatenate(parts, axis=2, dtype=np.uint64)  # indexed [column, tile, y]
@@ -171,8 +173,8 @@ class Tiles(TileEngine):
         self.work += length * len(tiles)
         self.cost += self.forecast(len(tiles), length, self.rule)
         two_before, before, now = frames[-3:]
-        self._planes[self.generation % 2, tiles] = now.T
-        self._planes[1 - self.generation % 2, tiles] = before.T
+        self._planes[self.generation % 2][tiles] = now.T
+        self._planes[1 - self.generation % 2][tiles] = before.T
         if len(self._planes) > 2:
             self._planes[2, tiles] |= np.bitwise_or.reduce(frames).T
         # There is no generation two before the first, so there every live cell counts.
@@ -191,8 +193,8 @@ class Tiles(TileEngine):
         if self.rule.torus:  # A narrow tile's sides are elsewhere, so it wakes all its neighbors.
             wakes |= wakes[_SELF] & (self._sizes[:, tiles].min(axis=0) < SIDE)
 
-        woken = self._links[:, tiles][wakes]
-        if (self._links[_SELF, woken] < 0).any():
+        woken = self._links.take(tiles, axis=1)[wakes]
+        if -1 in self._links[_SELF][woken]:
             changing = wakes[_SELF]
             tiles = self._lay_out(tiles[changing])
             woken = self._links[:, tiles][wakes[:, changing]]
