@@ -13,7 +13,7 @@ from lifekit._base.errors import LimitError, PatternError
 from lifekit._base.interrupts import uninterrupted as _uninterrupted
 from lifekit.core import draw, step
 
-__version__ = "2.1.0"
+__version__ = "3.0.0"
 
 # These load on first use, so that `import lifekit` and `step` need only the standard library.
 _LAZY = {
@@ -41,6 +41,7 @@ _LAZY = {
     "filmstrip": "_display.plots.panels",
     "animate": "_display.plots.animation",
     "plot_history": "_display.plots.curves",
+    "worksheet": "_display.plots.worksheet",
     "Explorer": "_display.explorer",
     "explore": "_display.explorer",
 }
@@ -78,6 +79,7 @@ __all__ = [
     "step",
     "survey",
     "text",
+    "worksheet",
 ]
 
 if _typing.TYPE_CHECKING:
@@ -98,6 +100,7 @@ if _typing.TYPE_CHECKING:
     from lifekit._display.plots.curves import plot_history
     from lifekit._display.plots.panels import filmstrip, gallery
     from lifekit._display.plots.pictures import show
+    from lifekit._display.plots.worksheet import worksheet
     from lifekit._io.catalog import catalog, pattern
     from lifekit._io.lettering import text
     from lifekit._io.reading import load, parse

@@ -1,8 +1,8 @@
 """Every use of a private or undocumented part of IPython, ipywidgets and JupyterLab.
 
 When one of them changes, this file and its counterpart in the browser,
-explorer/scripts/jupyter.js, are the places to look. Each kernel imports this file as it starts, so
-it imports none of those packages until a function needs one.
+explorer/connection/jupyter.js, are the places to look. Each kernel imports this file as it starts,
+so it imports none of those packages until a function needs one.
 """
 
 import sys
@@ -35,10 +35,8 @@ def profile_folder() -> Path:
 
 def _current_message() -> dict[str, Any]:
     """Return the message that the kernel is handling, or an empty one."""
-    shell = ipython_shell()
-    message = getattr(shell, "parent_header", None)
-    if message is None:  # Pyodide's kernel keeps it elsewhere.
-        message = getattr(getattr(shell, "kernel", None), "_parent_header", None)
+    kernel = getattr(ipython_shell(), "kernel", None)
+    message = kernel.get_parent() if kernel else None
     return message if isinstance(message, dict) else {}
 
 
@@ -61,9 +59,7 @@ def cell_source() -> str:
 
 def call_after_every_cell(callback: Callable[[Any], None]) -> None:
     """Have `callback` get the result of each cell. Asking again changes nothing."""
-    events = ipython_shell().events
-    if callback not in events.callbacks["post_run_cell"]:
-        events.register("post_run_cell", callback)
+    ipython_shell().events.register("post_run_cell", callback)
 
 
 # Displaying
@@ -72,19 +68,6 @@ def call_after_every_cell(callback: Callable[[Any], None]) -> None:
 def is_showing_cell_value() -> bool:
     """Whether the object being displayed is the value of a cell's last line."""
     return bool(getattr(ipython_shell().displayhook, "msg", None))
-
-
-def display_functions() -> dict[int, Callable[[Any], None]]:
-    """Return IPython's table of the functions that display single objects, by their `id`."""
-    formatter = ipython_shell().display_formatter.ipython_display_formatter
-    table: dict[int, Callable[[Any], None]] = formatter.singleton_printers
-    return table
-
-
-def display_boxes_with(function: Callable[[Any], None]) -> None:
-    """Have `function` display each VBox, Tab, `interact` and so on, without importing them."""
-    formatter = ipython_shell().display_formatter.ipython_display_formatter
-    formatter.for_type_by_name("ipywidgets.widgets.widget_box", "Box", function)
 
 
 def display_bundle(bundle: dict[str, Any], **options: Any) -> None:

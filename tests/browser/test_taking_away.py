@@ -76,6 +76,7 @@ def test_a_reload_picks_up_where_it_was_and_a_restart_leaves_the_picture(browser
         screen.type("Go to generation", "69")
         screen.shows(69, 52)
         screen.press("Show", "Names", "Show", "Age", "Zoom in")
+        screen.page.keyboard.press("ArrowUp")
         screen.settle()
         camera = screen.camera
         notebook.command("docmanager:save")
@@ -84,6 +85,7 @@ def test_a_reload_picks_up_where_it_was_and_a_restart_leaves_the_picture(browser
         screen.shows(69, 52)
         screen.settle()
         assert screen.camera == camera
+        expect(screen.slider("Speed")).to_have_attribute("aria-valuetext", "15/s")
         screen.press("Show")
         for name in "Names", "Age":
             expect(screen.button(name)).to_have_attribute("aria-pressed", "true")
@@ -93,6 +95,6 @@ def test_a_reload_picks_up_where_it_was_and_a_restart_leaves_the_picture(browser
         notebook.command("docmanager:save")
         assert still in notebook.file.read_text("utf-8")
         notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-        expect(notebook.page.get_by_text("Run All Above")).to_be_visible()
+        expect(notebook.page.get_by_text("Run up to Selected Cell")).to_be_visible()
         expect(screen.root).to_have_count(0)
         notebook.assert_clean()

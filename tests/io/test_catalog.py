@@ -7,16 +7,22 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lifekit import Box, Pattern, PatternError, catalog, census, history, parse, pattern
+from lifekit import Box, Pattern, PatternError, catalog, census, identify, parse, pattern
 from lifekit._base.resources import data_folder
-from lifekit._io.catalog import _index, as_pattern, entries
-from tests.tools import cells_of, python
+from lifekit._io.catalog import _index, as_pattern, entries, name_in_catalog, named_objects
+from tests.io.sweeps import slow
+from tests.tools import cells_of
 
 TABLE = catalog()
 
 
-def of(*categories):
-    return pytest.mark.parametrize("name", TABLE.index[TABLE.category.isin(categories)])
+def of(*categories, everyday=None):
+    """Test each pattern of some categories. If `everyday` names a few, the others are slow."""
+    names = TABLE.index[TABLE.category.isin(categories)]
+    cases = [
+        pytest.param(name, marks=() if name in (everyday or names) else slow) for name in names
+    ]
+    return pytest.mark.parametrize("name", cases)
 
 
 def edges(p):
@@ -66,14 +72,14 @@ def test_speeds(name):
     assert first_return(pattern(name)) == (TABLE.period[name], claimed_travel(name))
 
 
-@of("methuselah")
+@of("methuselah", "predecessor", everyday=["t-tetromino", "century"])
 def test_lifespans(name):
     before = pattern(name).evolve(TABLE.lifespan[name] - 1)
     assert not is_settled(before)
     assert is_settled(before.evolve())
 
 
-@of("gun")
+@of("gun", everyday=["gosper-glider-gun"])
 def test_guns_stay_and_fire_a_glider_each_period(name):
     gun, period = pattern(name).evolve(600), TABLE.period[name]
     box = pattern(name).bbox
@@ -82,7 +88,7 @@ def test_guns_stay_and_fire_a_glider_each_period(name):
     assert gun.evolve(period).population == gun.population + 5
 
 
-@of("puffer")
+@of("puffer", everyday=["blinker-puffer"])
 def test_puffers_travel_and_lay_a_trail_that_repeats(name):
     p, period = pattern(name).evolve(40_000), int(TABLE.period[name])
     far, near = claimed_travel(name)
@@ -102,11 +108,12 @@ def test_puffers_travel_and_lay_a_trail_that_repeats(name):
 @of("spacefiller")
 def test_spacefillers_grow_quadratically_on_all_sides(name):
     p, period = pattern(name).evolve(100), TABLE.period[name]
-    growth = np.diff(history(p, range(0, 200, period)).population, 2)
+    growth = np.diff([p.evolve(n * int(period)).population for n in range(8)], 2)
     assert growth.min() == growth.max() > 0
     assert (edges(p.evolve(period)) - edges(p) == claimed_travel(name)[0]).all()
 
 
+@slow
 @of("breeder")
 def test_breeders_travel_and_grow_quadratically(name):
     p, period = pattern(name).evolve(1920), int(TABLE.period[name])
@@ -170,6 +177,11 @@ def test_what_the_sentences_say():
     assert parse("7o!").evolve(14) == pattern("honey farm").shift(-3, -6)
     seed = pattern("glider-producing switch engine")
     assert seed.evolve(8000).bbox.width > 8000 // 5  # Its gliders outrun its c/12.
+    ends = {"t-tetromino": "traffic-light", "pre-block": "block", "pre-beehive": "beehive"}
+    ends |= {"pre-pulsar": "pulsar", "cheshire-cat": "block", "stairstep-hexomino": "Blockade"}
+    assert {name: identify(pattern(name).evolve(70)) for name in ends} == ends
+    assert pattern("century").evolve(103).population == 3 * 4 + 3
+    assert pattern("queen bee").shift(5, 0).cells < pattern("queen bee shuttle").cells
     eater = pattern("eater")
     assert (eater | pattern("glider").shift(-5, -6)).evolve(40) == eater
 
@@ -194,7 +206,7 @@ def test_the_table():
     assert set(TABLE.category) == {
         *("still life", "oscillator", "spaceship", "methuselah"),
         *("gun", "puffer", "spacefiller", "replicator"),
-        *("constellation", "tagalong", "reflector", "breeder", "garden of eden"),
+        *("constellation", "tagalong", "reflector", "breeder", "garden of eden", "predecessor"),
     }
 
 
@@ -207,6 +219,25 @@ def test_every_file_is_listed_and_is_what_its_names_give():
         assert p.bbox == (0, 0, TABLE.width[name], TABLE.height[name])
 
 
+@pytest.mark.parametrize("stride", [10, pytest.param(1, marks=slow)])
+def test_every_name_that_identify_gives_opens_its_object(stride):
+    classics = {entry.pattern for entry in entries()}
+    for name, row in list(named_objects().items())[::stride]:
+        for spelling in filter(None, [name, *row["also"].split(";")]):
+            p = pattern(spelling)
+            assert p in classics or (p, p.name) == (parse(row["apgcode"]), name)
+    assert len(named_objects()) == 732 and "Long snake" not in TABLE.index
+
+
+@pytest.mark.parametrize("name", ["Long snake", "Pinwheel", "$rats", "1-2-3", "Eater/block frob"])
+def test_identify_gives_the_name_back(name):
+    assert identify(pattern(name.upper())) == identify(name) == name
+
+
+def test_pasted_pairs_are_no_name():
+    assert (name_in_catalog("1–2–3–4\n"), name_in_catalog("1 2\n3 4")) == ("1-2-3-4", None)
+
+
 @pytest.mark.parametrize("name", ["R-pentomino", "r pentomino", " RPentomino\n", "r_pentomino"])
 def test_case_spaces_and_hyphens_do_not_count(name):
     assert pattern(name).name == "R-pentomino"
@@ -216,6 +247,7 @@ def test_case_spaces_and_hyphens_do_not_count(name):
     ("name", "advice"),
     [
         ("glidr", 'Did you mean "glider"'),
+        ("pinweel", 'Did you mean "Pinwheel"'),
         ("gosper cannon", 'Did you mean "gosper-glider-gun"'),
         ("gun", "gosper-glider-gun.*simkin-glider-gun"),
         ("zzz", r"'zzz'\. catalog\(\) lists"),
@@ -227,7 +259,7 @@ def test_case_spaces_and_hyphens_do_not_count(name):
         (".O.\n..O\nOOO", r"parse\(text\)"),
         ("xq4_153", r"parse\(text\)"),
         ([(0, 0)], r"Pattern\(cells\)"),
-        (None, "is text"),
+        (None, "takes a name"),
         (Pattern(), "already"),
     ],
 )
@@ -240,8 +272,3 @@ def test_as_pattern():
     glider = pattern("glider")
     assert as_pattern(glider) is glider
     assert as_pattern("Glider") == as_pattern(iter(glider.cells)) == glider
-
-
-def test_a_pattern_needs_neither_pandas_nor_numba():
-    code = "import sys, lifekit; lifekit.pattern('glider'); print(*sys.modules)"
-    assert not {"pandas", "numba"} & set(python(code).split())

@@ -4,21 +4,12 @@ Nothing here is proof. These hints only tell the search where its work is best s
 say when it gives up. Each function takes the populations of the latest generations, in order.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 Populations = NDArray[np.int64]
 
 _SHORTEST_MATCH = 40  # changes in a row that must come again, to be more than chance
-
-
-class Growth(NamedTuple):
-    """A gain of so many `cells` in every `period` generations."""
-
-    cells: int
-    period: int
 
 
 def period_of(populations: Populations) -> int | None:
@@ -34,20 +25,6 @@ def period_of(populations: Populations) -> int | None:
     return None
 
 
-def steady_growth(populations: Populations) -> Growth | None:
-    """Return the growth, if every period in the later half of the time added the same cells."""
-    recent = populations[len(populations) // 2 :]
-    if len(recent) < _SHORTEST_MATCH:
-        return None
-    period = _last_seen(_changes(recent), len(recent) * 2 // 3)
-    if period is None:
-        return None
-    gains = recent[period:] - recent[:-period]
-    if gains[0] > 0 and (gains == gains[0]).all():
-        return Growth(int(gains[0]), period)
-    return None
-
-
 def is_rising(populations: Populations) -> bool:
     """Whether each eighth of the time, after the first quarter, had more cells than the last."""
     eighths = np.array_split(populations, min(8, len(populations)))
@@ -59,13 +36,6 @@ def is_swelling(populations: Populations) -> bool:
     """Whether the later half of the time reached half as many cells again as the earlier."""
     half = len(populations) // 2
     return bool(populations[half:].max() > 1.5 * populations[:half].max(initial=0))
-
-
-def is_churning(populations: Populations) -> bool:
-    """Whether the population changed as much in every eighth of the time, after the first two."""
-    eighths = np.array_split(np.abs(np.diff(populations)), 8)
-    changes = [eighth.mean() for eighth in eighths[2:]]
-    return bool(min(changes) > 0.85 * max(changes))
 
 
 def have_like_ranges(earlier: Populations, later: Populations) -> bool:

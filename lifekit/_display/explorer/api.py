@@ -1,10 +1,11 @@
 """explore and Explorer."""
 
+from __future__ import annotations
+
 import numbers
 import os
 import weakref
 from collections.abc import Hashable, Iterable, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lifekit._base.arguments import Generations, StepFunction, as_fps, as_generations, check_using
@@ -12,36 +13,42 @@ from lifekit._base.errors import LimitError, PatternError, quoted
 from lifekit._base.kernel import kernel_shell
 from lifekit._base.limits import MAX_EXPLORER_PANELS, MAX_EXPLORER_ROWS, MAX_HISTORY_ROWS
 from lifekit._base.numbers import generation_count
-from lifekit._display import framing, jupyter
-from lifekit._display.explorer import notebook
-from lifekit._display.explorer.export import page
-from lifekit._display.explorer.files import BoardFile, Saver
-from lifekit._display.explorer.requests import Responder
-from lifekit._display.explorer.session import Session
-from lifekit._display.explorer.still import summary
-from lifekit._display.explorer.view import View
+from lifekit._display import jupyter
+from lifekit._display.explorer.connection import notebook
+from lifekit._display.explorer.connection.requests import Responder
+from lifekit._display.explorer.connection.still import summary
+from lifekit._display.explorer.drawing.files import BoardFile, Saver
+from lifekit._display.explorer.page.export import page
+from lifekit._display.explorer.playing.session import Session
+from lifekit._display.explorer.viewing.view import first_view
+from lifekit._display.framing import View
+from lifekit._display.reopening import give_boxes_stand_ins
 from lifekit._io.atomic import replace_file
 from lifekit._io.catalog import PatternLike, as_pattern, name_in_catalog
-from lifekit._io.formats.suffixes import FORMAT_OF_SUFFIX
 from lifekit._life.pattern import Pattern
 
 if TYPE_CHECKING:
-    from lifekit._display.explorer.widget import ExplorerWidget
+    from lifekit._display.explorer.connection.widget import ExplorerWidget
 
 _LAST_GENERATION = 10**1000  # A slider's range costs nothing, but its numbers must be printable.
 _MOST_STEPS_A_SECOND = 1_000_000
 
+Patterns = PatternLike | Mapping[Any, PatternLike]
+FilePath = str | os.PathLike[str]
+
+_explorers: weakref.WeakSet[Explorer] = weakref.WeakSet()
+
 
 def explore(
-    p: PatternLike | Mapping[Any, PatternLike] | None = None,
+    p: Patterns | None = None,
     generations: Generations = 1000,
     *,
     fps: float = 10,
-    view: framing.View = "fit",
+    view: View = "fit",
     using: StepFunction | None = None,
     color: Any = None,
-    file: str | os.PathLike[str] | None = None,
-) -> "Explorer":
+    file: FilePath | None = None,
+) -> Explorer:
     """Open a player in the notebook. With no pattern it opens blank, ready for drawing.
 
     `{label: pattern}` plays several side by side. `generations` is the slider's range, and
@@ -65,18 +72,34 @@ def explore(
     most = MAX_HISTORY_ROWS if listed else _LAST_GENERATION
     chosen = as_generations(generations, most, "generations")
     fps = as_fps(fps, _MOST_STEPS_A_SECOND, "generations")
-    first_view = View.from_arguments(view, color, len(starts))
+    viewed = first_view(view, color, len(starts), fps, drawing=p is None)
     check_using(using)
 
     drafts = notebook.drafts(len(starts), board_file.path if board_file else None)
     saver = Saver(board_file, drafts, starts)
-    responder = Responder(Session(starts, labels, chosen, using), first_view, saver)
-    explorer = Explorer._of(responder, {"fps": fps, "drawing": p is None})
+    responder = Responder(Session(starts, labels, chosen, using), viewed, saver)
+    explorer = Explorer(responder)
     explorer.generation = chosen[0]
+    _explorers.add(explorer)
     if kernel_shell():
         notebook.explain_widget_errors()
         explorer._show_later()
     return explorer
+
+
+def keep_answer(answer: object) -> str:
+    """Have the board that shows a correct answer keep it in its file. Return what to say of that.
+
+    The file holds generation 0, so an answer that was reached by playing would be gone tomorrow.
+    """
+    if not isinstance(answer, Pattern | frozenset):
+        return ""
+    for explorer in _explorers:
+        if note := explorer._responder.keep(answer):
+            if explorer._widget:
+                explorer._widget._push()
+            return note
+    return ""
 
 
 def _panels(p: Any) -> tuple[list[Hashable] | None, list[Pattern]]:
@@ -97,46 +120,28 @@ def _panels(p: Any) -> tuple[list[Hashable] | None, list[Pattern]]:
     return list(p), [as_pattern(item) for item in p.values()]
 
 
-def _call_that_saves(path: object, side_by_side: bool) -> str:
-    """Advise the call that writes what a file of this name is likely meant to hold."""
-    name = os.fspath(path) if isinstance(path, str | os.PathLike) else ""
-    suffix = Path(name.lower().removesuffix(".gz")).suffix
-    if suffix in (".gif", ".mp4"):
-        return f"For a film of 100 generations, use animate(explorer.pattern, 100).save({name!r})."
-    if suffix in (".png", ".jpg", ".jpeg", ".svg", ".pdf"):
-        figure = "gallery(explorer.pattern)" if side_by_side else "show(explorer.pattern).figure"
-        return f"For a picture, use {figure}.savefig({name!r})."
-    cells = "explorer.pattern[label]" if side_by_side else "explorer.pattern"
-    name = name if suffix in FORMAT_OF_SUFFIX else "name.rle"
-    return f"For the cells, use save({cells}, {name!r})."
-
-
 def _is_one_pattern(item: object) -> bool:
     return isinstance(item, Pattern) or (isinstance(item, str) and bool(name_in_catalog(item)))
 
 
 class Explorer:
-    """The player that `explore` opens. Its attributes tell what is on screen right now."""
+    """The player that `explore` opens. Its attributes tell what is on screen right now.
+
+    >>> explorer = explore("r-pentomino")
+    >>> explorer.generation = 69
+    >>> explorer.pattern.population
+    52
+    """
 
     __module__ = "lifekit"
-    __slots__ = ("__weakref__", "_options", "_responder", "_session", "_widget")
-
-    _options: dict[str, Any]
-    _responder: Responder
-    _session: Session
-    _widget: "ExplorerWidget | None"
+    __slots__ = ("__weakref__", "_responder", "_session", "_widget")
 
     def __init__(self, *args: object, **kwargs: object) -> None:
-        raise PatternError('An Explorer is made by explore, as in explore("glider").')
-
-    @classmethod
-    def _of(cls, responder: Responder, options: dict[str, Any]) -> "Explorer":
-        explorer = cls.__new__(cls)
-        explorer._responder = responder
-        explorer._session = responder.session
-        explorer._options = options
-        explorer._widget = None
-        return explorer
+        if not args or not isinstance(args[0], Responder):
+            raise PatternError('An Explorer is made by explore, as in explore("glider").')
+        self._responder = args[0]
+        self._session = self._responder.session
+        self._widget: ExplorerWidget | None = None
 
     @property
     def pattern(self) -> Any:
@@ -168,26 +173,35 @@ class Explorer:
             rows = session.steps.sample(last, MAX_EXPLORER_ROWS)
         else:  # The generation on screen lies between the slider's steps.
             rows = [*session.steps.sample(last, MAX_EXPLORER_ROWS - 1), self.generation]
-        return self._by_label([as_table(rows, each.counts(rows)) for each in session.timelines])
+        tables = [as_table(rows, each.counts(rows), each.start.grid) for each in session.timelines]
+        return self._by_label(tables)
 
     @property
-    def widget(self) -> "ExplorerWidget":
+    def widget(self) -> ExplorerWidget:
         """The explorer as an ipywidgets widget. Its `generation` trait can be observed and set."""
-        from lifekit._display.explorer.widget import ExplorerWidget
+        if kernel_shell():
+            give_boxes_stand_ins()
+        return self._open_widget()
+
+    def _open_widget(self) -> ExplorerWidget:
+        from lifekit._display.explorer.connection.widget import ExplorerWidget
 
         if self._widget is None or self._widget.comm is None:
-            self._widget = ExplorerWidget(self._responder, self._options)
+            self._widget = ExplorerWidget(self._responder)
         return self._widget
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         """Write a web page that plays the slider's range, with no Python and no network."""
         is_path = isinstance(path, str | os.PathLike)
         if not is_path or not str(path).lower().endswith((".html", ".htm")):
+            p = "explorer.pattern" if self._session.labels is None else "explorer.pattern[label]"
             raise PatternError(
                 f'An explorer is saved as a web page, such as "demo.html", not {quoted(path)}. '
-                + _call_that_saves(path, side_by_side=self._session.labels is not None)
+                f'For the cells, use save({p}, "p.rle"). '
+                f'For a picture, use show({p}).figure.savefig("p.png"). '
+                f'For a film, use animate({p}, 100).save("p.gif").'
             )
-        text = page(self._session, self._responder.view, self._options)
+        text = page(self._session, self._responder.view)
         replace_file(os.fspath(path), [text])
 
     def _by_label(self, values: list[Any]) -> Any:
@@ -199,7 +213,7 @@ class Explorer:
 
     def _ipython_display_(self) -> None:
         if kernel_shell():
-            self.widget._ipython_display_()
+            self._open_widget()._ipython_display_()
         else:
             print(self)
 
@@ -218,7 +232,7 @@ class Explorer:
             notebook.after_cell(show_if_kept)
 
     def _show_once(self) -> None:
-        if not self.widget._is_placed():
+        if not self._open_widget()._is_placed():
             self._ipython_display_()
 
     def _release(self) -> None:

@@ -7,6 +7,7 @@ have to, it is left out, and a note counts it.
 
 The layout is in pixels, so it is done when the picture is drawn, and again if its size or its view
 changes. A rectangle is [lower left corner, upper right corner], and a line is [start, end].
+A leader counts as a row of small rectangles, so one test of overlap serves for everything.
 """
 
 from collections import Counter
@@ -16,7 +17,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection
-from matplotlib.text import Annotation
+from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 
@@ -54,30 +55,27 @@ class Labels(Artist):
         named = [(each.label, each.box) for each in objects]
         counts = Counter(name for name, _ in named)
         named.sort(key=lambda pair: counts[pair[0]])
+        commonest = ", ".join(
+            f"{name} ({count})" for name, count in counts.most_common(FEW_OBJECTS)
+        )
+        self.description = f"its labels include {commonest}"
         self._boxes = [box for _, box in named]
         self._texts = [self._new_text(name) for name, _ in named[:MAX_LABELS]]
         self._note = ax.annotate("", (1, 0), (0, -style.size(22)), "axes fraction", "offset points")
-        self._note.set(**style.label("", 9), ha="right", va="top", in_layout=False)
+        style.write(self._note, "", 9, color=board.theme.muted, ha="right", va="top")
+        self._note.set_in_layout(False)
         self._lines = LineCollection([], transform=IdentityTransform(), linewidth=0.6)
         self._lines.set(color=board.theme.edge, figure=ax.figure, clip_box=ax.bbox)
         self._laid_out_for: object = None
         ax.add_artist(self).set_in_layout(False)
 
-    def _new_text(self, name: str) -> Annotation:
-        words = captions.one_line(name, 36)
+    def _new_text(self, name: str) -> Text:
         theme = self.board.theme
-        look = style.text(
-            words,
-            11 if len(self._boxes) <= FEW_OBJECTS else 9,
-            color=theme.live,
-            bbox={"facecolor": theme.paper, "alpha": 0.85, "linewidth": 0, "pad": 0.5},
-            ha="center",
-            va="center",
-            in_layout=False,
-        )
-        return self.board.ax.annotate(
-            words, (0, 0), (0, 0), "axes fraction", "offset points", **look
-        )
+        text = self.board.ax.annotate("", (0, 0), (0, 0), "axes fraction", "offset points")
+        text.set(ha="center", va="center", in_layout=False)
+        text.set_bbox({"facecolor": theme.paper, "alpha": 0.85, "linewidth": 0, "pad": 0.5})
+        points = 11 if len(self._boxes) <= FEW_OBJECTS else 9
+        return style.write(text, captions.one_line(name, 36), points, color=theme.live)
 
     def draw(self, renderer: RendererBase) -> None:
         ax = self.board.ax
@@ -128,33 +126,33 @@ class _Space:
         self._frame = frame
         self._distances = distances
         self._taken = np.array(objects).reshape(-1, 2, 2)
-        self._leaders = np.empty((0, 2, 2))
 
     def claim(self, target: Floats, size: Floats) -> tuple[Floats, Floats] | None:
         """Take a free rectangle of that size near the target. Return it and its leader."""
         nearest, next_nearest, *_, farthest = self._distances
         surroundings = _grown(target, farthest + size)
         nearby = self._taken[_overlap(surroundings[None], self._taken)[0]]
+        others = nearby[(nearby != target).any(axis=(1, 2))]
         places, leaders, lengths = self._candidates(target, size)
 
         free = (places[:, 0] >= self._frame[0]).all(axis=1)
         free &= (places[:, 1] <= self._frame[1]).all(axis=1)
         free &= ~_overlap(places, nearby).any(axis=1)
-        free &= ~_pierced(self._leaders, places).any(axis=0)
         if not free.any():
             return None
         places, leaders, lengths = places[free], leaders[free], lengths[free]
 
-        # A short leader is best, but one that crosses something is worse than the longest.
-        crossings = _pierced(leaders, nearby).sum(axis=1)
-        crossings += _crossed(leaders, self._leaders).sum(axis=1)
-        # A name that is as close to another object as to its own could be either's.
-        others = nearby[(nearby != target).any(axis=(1, 2))]
-        rivals = _overlap(_grown(places, 2 * nearest), others).sum(axis=1)
-        best = np.argmin(lengths + farthest * crossings + next_nearest * rivals)
+        def dots(index: int) -> Floats:
+            start, end = leaders[index]
+            centers = np.linspace(start, end, int(lengths[index] / nearest) + 1)
+            return _grown(centers[:, None], nearest / 3)
 
-        self._taken = np.append(self._taken, [places[best]], axis=0)
-        self._leaders = np.append(self._leaders, [leaders[best]], axis=0)
+        # A name that is as close to something else as to its own object could be either's.
+        has_rival = _overlap(_grown(places, 2 * nearest), others).any(axis=1)
+        order = np.argsort(lengths + next_nearest * has_rival, kind="stable")
+        # A short leader is best, but one that crosses something is worse than the longest.
+        best = next((i for i in order if not _overlap(dots(i), others).any()), order[0])
+        self._taken = np.concatenate([self._taken, places[best, None], dots(best)])
         return places[best], leaders[best]
 
     def _candidates(self, target: Floats, size: Floats) -> tuple[Floats, Floats, Floats]:
@@ -183,24 +181,3 @@ def _outline(rectangle: Floats) -> Floats:
 def _overlap(a: Floats, b: Floats) -> Any:
     """Return whether each rectangle of `a` overlaps each of `b`."""
     return ((a[:, None, 0] < b[:, 1]) & (b[:, 0] < a[:, None, 1])).all(axis=2)
-
-
-def _crossed(a: Floats, b: Floats) -> Any:
-    """Return whether each line of `a` crosses each of `b`."""
-    return _separates(a, b) & _separates(b, a).T
-
-
-def _separates(lines: Floats, others: Floats) -> Any:
-    """Return whether each line, if it were endless, would part the two ends of each other one."""
-    along = (lines[:, 1] - lines[:, 0])[:, None, None]
-    to_ends = others - lines[:, None, None, 0]
-    # The sign of a cross product tells on which side of a line a point lies.
-    sides = along[..., 0] * to_ends[..., 1] - along[..., 1] * to_ends[..., 0]
-    return sides.prod(axis=2) < -1e-6
-
-
-def _pierced(lines: Floats, rectangles: Floats) -> Any:
-    """Return whether each line runs through each rectangle, and so crosses a diagonal."""
-    rising = rectangles  # Read as a line, a rectangle is its own diagonal.
-    falling = np.stack([rectangles[:, :, 0], rectangles[:, ::-1, 1]], axis=2)
-    return _crossed(lines, rising) | _crossed(lines, falling)

@@ -25,6 +25,8 @@ _STRIPS = 2000  # across the axes, at least
 class Curve(Line2D):
     """A line that holds every row, and draws only as many as can be seen in the present view."""
 
+    description = ""
+
     def _rows_to_thin(self) -> tuple[Numbers, Numbers] | None:
         """Return the xs and ys if they are many, are plain numbers, and run from left to right."""
         xs, ys = np.asarray(self.get_xdata()), np.asarray(self.get_ydata())
@@ -112,15 +114,11 @@ def ensemble(
     return [median, band]
 
 
-def _percentiles(table: Numbers, percents: list[int]) -> list[Numbers]:
+def _percentiles(table: Numbers, percents: list[int]) -> Numbers:
     """Like `np.nanpercentile` down each column, which takes a Python call for every one."""
     table = np.sort(table, axis=0)  # This puts each column's NaNs last.
-    columns = np.arange(table.shape[1])
-    last = np.maximum(np.count_nonzero(~np.isnan(table), axis=0) - 1, 0)
-    result = []
-    for percent in percents:
-        row, rest = np.divmod(last * percent, 100)
-        below = table[row, columns]
-        above = table[np.minimum(row + 1, last), columns]
-        result.append(below + (above - below) * rest / 100)
+    runs = np.count_nonzero(~np.isnan(table), axis=0)
+    result = np.full((len(percents), len(runs)), np.nan)
+    for count in np.unique(runs[runs > 0]):
+        result[:, runs == count] = np.percentile(table[:count, runs == count], percents, axis=0)
     return result

@@ -11,14 +11,8 @@ from matplotlib.patches import Patch
 from lifekit._base.errors import PatternError
 from lifekit._display import captions, colors, shading
 from lifekit._display.plots import style
-from lifekit._display.plots.frames import ALIVE, States, check_state_count
+from lifekit._display.plots.frames import ALIVE, States, check_state_count, check_switch
 from lifekit._life.storage import EMPTY
-
-# The widths of the parts of a legend, as multiples of the size of its font.
-_SWATCH = 0.8
-_AFTER_SWATCH = 0.4
-_BETWEEN_ENTRIES = 1.0
-_LETTER = 0.6
 
 
 class ColorScheme:
@@ -40,54 +34,40 @@ class ColorScheme:
                 "color, give its cells: {cell for cell in grid if grid[cell] == state}."
             )
         self.kinds = _kinds_of(self.states) if self.has_states else shading.kinds(color)
-        self.has_legend = self.has_states or color in shading.OVER_TIME
-        # Where generations are passed over, "just born" means since the frame before.
-        self._heading = ["By frame:"] if sampled and color in shading.OVER_TIME else []
+        has_legend = self.has_states or color in shading.OVER_TIME
+        self.labels = [kind.label for kind in self.kinds if has_legend]  # of the legend
+        if sampled and color in shading.OVER_TIME:  # Then "just born" means since the frame before.
+            self.labels.insert(0, "By frame:")
+
+    def check_switches(self, **switches: bool) -> None:
+        """Check options that make no sense for states."""
+        for name, value in switches.items():
+            check_switch(name, value)
+            if value and self.has_states:
+                raise PatternError(
+                    f"{name}=True is for live cells under a rule, not for states. Give the cells "
+                    "of one state: {cell for cell in grid if grid[cell] == state}."
+                )
 
     def colorings(self, frames: Iterable[States]) -> Iterator[shading.AnyColoring]:
         """Yield the coloring of each frame in turn."""
-        if self.has_states:
-            for frame in frames:
+        past = None
+        for frame in frames:
+            if self.has_states:
                 yield shading.StateColoring([frame.get(state, EMPTY) for state in self.states])
-        else:
-            yield from shading.colored((frame.get(ALIVE, EMPTY) for frame in frames), self.color)
+            else:
+                cells = frame.get(ALIVE, EMPTY)
+                past = past.then(cells) if past else shading.Coloring(self.color, cells)
+                yield past
 
-    def add_legend(self, owner: Any, points: float, columns: int, **options: Any) -> None:
+    def add_legend(self, owner: Any, points: float, **options: Any) -> None:
         """Give a figure or axes the legend, if there is one."""
-        if not self.has_legend:
-            return
         dark = style.theme(owner.get_facecolor()).dark
-        entries = {Patch(alpha=0): words for words in self._heading}
-        for kind in self.kinds:
-            entries[Patch(color=kind.ink(dark))] = kind.label
-        style.legend(
-            owner,
-            entries,
-            points,
-            ncols=columns,
-            handlelength=_SWATCH,
-            handletextpad=_AFTER_SWATCH,
-            columnspacing=_BETWEEN_ENTRIES,
-            **options,
-        )
-
-    def entry_inches(self, points: float) -> list[float]:
-        """Return about how wide each entry of the legend is."""
-        if not self.has_legend:
-            return []
-        labels = self._heading + [kind.label for kind in self.kinds]
-        margins = _SWATCH + _AFTER_SWATCH + _BETWEEN_ENTRIES
-        return [(margins + _LETTER * captions.text_width(each)) * points / 72 for each in labels]
-
-    def legend_shape(self, points: float, inches: float) -> tuple[int, int]:
-        """Return the rows and columns of a legend that is at most so wide."""
-        widths = self.entry_inches(points)
-        if not widths:
-            return 0, 0
-        if sum(widths) <= inches:
-            return 1, len(widths)
-        rows = math.ceil(len(widths) / max(1, inches // max(widths)))
-        return rows, math.ceil(len(widths) / rows)
+        swatches = [Patch(color=kind.ink(dark)) for kind in self.kinds]
+        if len(self.labels) > len(swatches):
+            swatches.insert(0, Patch(alpha=0))
+        if self.labels:
+            style.legend(owner, dict(zip(swatches, self.labels, strict=True)), points, **options)
 
 
 def _in_order(states: set[Any]) -> list[Hashable]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from lifekit._base.errors import quoted
 from lifekit._base.limits import MAX_FILE_DIGITS
-from lifekit._io.formats.digits import integer, too_long
+from lifekit._io.formats.digits import too_long
 from lifekit._io.formats.lines import error_on
 from lifekit._io.formats.plaintext import DEAD, LIVE
 
@@ -116,7 +116,7 @@ def coordinate(field: str, separator: str | None, line: int) -> int:
     if len(plain) > MAX_FILE_DIGITS + 1:
         raise too_long()
     number = Decimal(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else None
-    if number is not None and abs(number.adjusted()) > MAX_FILE_DIGITS:
+    if number is not None and abs(number.adjusted()) >= MAX_FILE_DIGITS:
         raise too_long()
     if number is None or number != int(number):
         what = quoted(field) if field else "an empty field"
@@ -126,7 +126,7 @@ def coordinate(field: str, separator: str | None, line: int) -> int:
         raise error_on(
             line, f"{quoted(field)} may have been rounded. Export the column with all its digits."
         )
-    return integer(str(int(number)))
+    return int(number)
 
 
 def _without_thousands_marks(field: str, separator: str | None, line: int) -> str:

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 from lifekit import Pattern, explore, pattern, soup, step
-from lifekit._display.explorer.camera import UNIT
-from lifekit._display.explorer.edits import EDITS, QUESTIONS
-from lifekit._display.explorer.messages import without_bytes
-from lifekit._display.explorer.steps import SliderSteps, round_up
+from lifekit._display.explorer.connection.messages import without_bytes
+from lifekit._display.explorer.drawing.edits import EDITS, QUESTIONS
+from lifekit._display.explorer.playing.steps import SliderSteps, round_up
+from lifekit._display.explorer.viewing.camera import UNIT
 from tests.tools import ROOT, cells_of, python
 
 WIDTH, HEIGHT = 800, 300
@@ -184,7 +184,7 @@ def test_an_edit_of_a_big_pattern_changes_one_cell():
 
 def test_edits_respect_a_bounded_grid():
     torus, walls = (Browser(explore(Pattern(rule=f"B3/S23:{kind}8,8"))) for kind in "TP")
-    stamp = {"name": "block", "turns": 0, "flipped": False, "x": "4", "y": "0"}
+    stamp = {"cells": list(pattern("block")), "x": "3", "y": "-1"}
     torus.ask("stamp", **stamp)
     assert torus.explorer.pattern.cells == {(3, -1), (3, 0), (-4, -1), (-4, 0)}
     assert "wall" in walls.ask("stamp", **stamp)["error"]

@@ -33,13 +33,7 @@ class FilmFigure:
         for title in layout.titles:
             self._add_words(title)
         self.captions = list(map(self._add_words, layout.captions))
-        film.scheme.add_legend(
-            self.figure,
-            LEGEND_POINTS,
-            layout.legend_columns,
-            loc="lower center",
-            fontsize=LEGEND_POINTS,
-        )
+        film.scheme.add_legend(self.figure, 1, loc="lower center", fontsize=LEGEND_POINTS)
         self.curve: PopulationCurve | None = None
         if layout.curve:
             self.curve = PopulationCurve(self._add_axes(layout.curve), film, series)
@@ -67,8 +61,9 @@ class FilmFigure:
         return ax.imshow(first, aspect="auto", origin="upper", interpolation="nearest")
 
     def _add_words(self, words: Words) -> Text:
-        first = words.by_frame[0]
-        look = style.text(first, 0, fontsize=FONT_PIXELS * 72 / DPI, ha=words.align, va="center")
         x = words.x / self.layout.width
         y = 1 - words.y / self.layout.height
-        return self.figure.text(x, y, first, **look)
+        text = self.figure.text(x, y, "", ha=words.align, va="center")
+        return style.write(
+            text, words.by_frame[0], 1, fontsize=FONT_PIXELS * 72 / DPI, usetex=False
+        )

@@ -18,6 +18,7 @@ from typing import Literal, NamedTuple
 
 from lifekit._base.box import Box
 from lifekit._display import captions
+from lifekit._display.plots import style
 from lifekit._display.plots.film.tracks import Film
 
 DPI = 100
@@ -68,7 +69,7 @@ class Layout:
             right = left + _CURVE_WIDTH + _GAP
 
         width = right + _MARGIN
-        legend_rows, self.legend_columns = film.scheme.legend_shape(LEGEND_POINTS, width / DPI)
+        legend_rows, _ = style.legend_shape(film.scheme.labels, LEGEND_POINTS, width / DPI)
         if legend_rows:
             bottom += LINE + _LEGEND_ROW * (legend_rows - 1)
         # Video encoders need even sizes.
@@ -76,7 +77,7 @@ class Layout:
         self.height = bottom // 2 * 2
 
     def _narrowest(self) -> int:
-        needs_more = self._film.scheme.has_legend and not self._with_curve
+        needs_more = self._film.scheme.labels and not self._with_curve
         return _NARROWEST_WITH_LEGEND if needs_more else _NARROWEST
 
     def _picture_slot_height(self) -> int:
