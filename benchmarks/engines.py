@@ -4,7 +4,8 @@
 
 The parts are chaotic, regular, chaotic_rules, regular_rules, first_use, history, scaling and
 portable. It needs Debian's golly. lifelib, from the `bench` extra, is timed if it is installed.
-It prints Markdown.
+It prints the tables of docs/performance.md. To compile for AVX2 alone on a newer processor, set
+NUMBA_CPU_NAME=haswell and an empty NUMBA_CPU_FEATURES.
 
 Every time is the best of a few runs, in CPU seconds on one thread, from a loaded pattern with warm
 kernels and cold tables. bgolly's time to start and to load the file is subtracted. The rivals in a
@@ -34,7 +35,7 @@ import lifekit
 from lifekit import Pattern
 from lifekit._base.progress import no_progress
 from lifekit._life.engines import backends, warm_up
-from lifekit._life.engines.compiled import diagrams
+from lifekit._life.engines.compiled import diagrams, jit
 from lifekit._life.engines.diagram import decisions_of
 from lifekit._life.pattern import rule_of, store_of
 
@@ -86,7 +87,7 @@ def by_evolve(p: Pattern, generations: int) -> int:
     return p.evolve(generations).population
 
 
-def by_history(p: Pattern, generations: int) -> int:
+def by_history(p: Pattern, generations: int | list[int]) -> int:
     return int(lifekit.history(p, generations)["population"].iloc[-1])
 
 
@@ -119,9 +120,9 @@ def by_sets(p: Pattern, generations: int) -> int:
     return len(cells)
 
 
-def by_portable(p: Pattern, generations: int) -> int:
+def without_numba(work: Work) -> Any:
     with mock.patch.object(backends, "_final", backends.PORTABLE):
-        return by_evolve(p, generations)
+        return work()
 
 
 def time_lifelib(p: Pattern, generations: int, folder: Path) -> tuple[float, int]:
@@ -348,19 +349,19 @@ def scaling(folder: Path) -> None:
 
 
 def portable(folder: Path) -> None:
-    jobs = [
-        ("R-pentomino, 1,103", lifekit.pattern("r-pentomino"), 1103),
-        ("Acorn, 5,206", lifekit.pattern("acorn"), 5206),
-        ("Soup 256², 1,000", lifekit.soup(256, seed=1), 1000),
-        ("Soup 256² under tlife, 1,000", lifekit.soup(256, seed=1, rule="B3/S2-i34q"), 1000),
-        ("Gun, 10^30", lifekit.pattern("gosper-glider-gun"), 10**30),
-    ]
+    tlife = lifekit.soup(256, seed=1, rule="B3/S2-i34q")
+    late = [round(10 ** (4 + 2 * row / 19)) for row in range(20)]
+    jobs = {
+        "R-pentomino, 1,103": partial(by_evolve, lifekit.pattern("r-pentomino"), 1103),
+        "Acorn, 5,206": partial(by_evolve, lifekit.pattern("acorn"), 5206),
+        "Soup 256², 1,000": partial(by_evolve, lifekit.soup(256, seed=1), 1000),
+        "Soup 256² under tlife, 1,000": partial(by_evolve, tlife, 1000),
+        "Gun, 10^30": partial(by_evolve, lifekit.pattern("gosper-glider-gun"), 10**30),
+        "Puffer train, 20 rows to 10^6": partial(by_history, lifekit.pattern("puffer-train"), late),
+    }
     with table() as print_row:
-        for label, p, generations in jobs:
-            seconds, populations = best_times(
-                portable=partial(by_portable, p, generations),
-                compiled=partial(by_evolve, p, generations),
-            )
+        for label, job in jobs.items():
+            seconds, populations = best_times(portable=partial(without_numba, job), compiled=job)
             agree(*populations.values())
             row = {
                 "Job": label,
@@ -380,9 +381,13 @@ def main() -> None:
     if not set(names) <= set(parts):
         sys.exit(__doc__)
     warm_up()
+    lifekit.history("glider", 1)  # This imports pandas.
+    print(f"The kernels are compiled for the processor {jit.CPU_NAME}.")
     with tempfile.TemporaryDirectory() as folder, no_progress():
         for name in names:
+            start = cpu_time()
             parts[name](Path(folder))
+            print(f"\n{name} took {cpu_time() - start:.0f} s.", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -31,12 +31,12 @@ get the same choices.
 
 from dataclasses import dataclass
 
-# While HashLife is getting to know a pattern, nothing tells a machine from a methuselah, on which
-# it is slower than tiles. On a regular pattern it is likely to win by far, and the forecast is too
-# low if the pattern grows. In chaos it gets just enough to notice when the chaos ends.
-HASHLIFE_PERCENT_IF_UNSURE = 10
-HASHLIFE_PERCENT_IF_REGULAR = 400
-HASHLIFE_PERCENT_IN_CHAOS = 4
+# HashLife's shares. While it is getting to know a pattern, nothing tells a machine from a
+# methuselah, on which it is slower than tiles. On a regular pattern it is likely to win by far, and
+# the forecast is too low if the pattern grows. In chaos it gets just enough to notice the end.
+UNSURE_PERCENT = 10
+REGULAR_PERCENT = 400
+CHAOS_PERCENT = 4
 
 CURVES_PERCENT = 33
 CURVES_PRICE = 200_000_000  # about what they need to get to know a gun

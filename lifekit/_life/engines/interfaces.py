@@ -48,8 +48,8 @@ class TileEngine(ABC):
 
     @classmethod
     @abstractmethod
-    def costs(cls, rule: Rule) -> tuple[int, int]:
-        """Return the cost of a generation, besides its tiles, and that of stepping one tile."""
+    def forecast(cls, awake: int, generations: int, rule: Rule) -> int:
+        """Return the cost of stepping so many tiles for so many generations."""
 
     @property
     @abstractmethod
@@ -75,12 +75,6 @@ class TileEngine(ABC):
     @abstractmethod
     def trail(self) -> TileSet:
         """Return the cells collected so far."""
-
-    @classmethod
-    def forecast(cls, awake: int, generations: int, rule: Rule) -> int:
-        """Return the cost of stepping so many tiles for so many generations."""
-        per_generation, per_step = cls.costs(rule)
-        return (per_generation + per_step * awake) * generations
 
 
 def tiles_of(store: Store, rule: Rule, most: int) -> TileSet:

@@ -16,23 +16,16 @@ from dataclasses import dataclass
 
 from lifekit._base.errors import LimitError
 from lifekit._life.engines import backends
-from lifekit._life.engines.choice import (
-    HASHLIFE_PERCENT_IF_REGULAR,
-    HASHLIFE_PERCENT_IF_UNSURE,
-    HASHLIFE_PERCENT_IN_CHAOS,
-    Shortcut,
-)
+from lifekit._life.engines.choice import CHAOS_PERCENT, REGULAR_PERCENT, UNSURE_PERCENT, Shortcut
 from lifekit._life.engines.hashlife_base import HashLifeEngine
 from lifekit._life.engines.state import RunState
-from lifekit._life.storage import Tree
 
 # The first try is about a millisecond, so that a small job wastes little. But it is at least so
 # many of HashLife's results, because fewer are too small a sample to tell chaos by.
 _SHORTEST_TRY = 1_000_000
 _FEWEST_RESULTS = 200
 
-# In chaos tiles are at least this many times as fast, so they work that much longer
-# between two tries.
+# In chaos tiles are at least this many times as fast, so a try is followed by that much of them.
 _TILES_SPEED_IN_CHAOS = 4
 
 # A try is judged by how many new leaves, or smallest nodes, HashLife makes for each result. That is
@@ -41,12 +34,9 @@ _TILES_SPEED_IN_CHAOS = 4
 _CHAOTIC_LEAVES_PER_RESULT = 0.55
 _REGULAR_LEAVES_PER_RESULT = 0.2
 
-# A fresh soup counts as chaotic without a try. It is told by its many tiles, which are dense, and
-# whose sixteen leaves are all different. An engineered pattern is sparse, and a tiling of the
-# plane repeats its leaves.
+# A large soup counts as chaotic without a try. It is told from a machine by how dense it is.
 _SOUP_TILES = 16
 _SOUP_CELLS_PER_TILE = 100
-_SOUP_NODES_PER_TILE = 16
 
 # Most of HashLife's results span a divisor of this many generations, and are of use again only at
 # the same phase. So a long leap sets out from a multiple of it, unless the table has so few leaves
@@ -74,10 +64,7 @@ class Leaper:
 
     def __init__(self, state: RunState) -> None:
         self._state = state
-        is_soup = _is_like_a_soup(state)
-        self._shortcut = Shortcut(
-            HASHLIFE_PERCENT_IN_CHAOS if is_soup else HASHLIFE_PERCENT_IF_UNSURE
-        )
+        self._shortcut = Shortcut(CHAOS_PERCENT if _is_like_a_soup(state) else UNSURE_PERCENT)
         self._leap: _Leap | None = None
 
     def toward(self, goal: int) -> Iterator[int]:
@@ -88,7 +75,6 @@ class Leaper:
         tiles_fit = True
         hashlife_error: LimitError | None = None
         first_try = max(_SHORTEST_TRY, _FEWEST_RESULTS * backends.current().hashlife.RESULT)
-        length = first_try
         while state.generation < goal:
             if self._leap and state.generation - self._leap.start > 2 * self._leap.length:
                 self._leap = None  # The tiles have gone twice as far as the leap has.
@@ -106,17 +92,16 @@ class Leaper:
             if hashlife_error and (not tiles_fit or self._forecast(goal) > _HOPELESS_COST):
                 raise hashlife_error
 
-            limit = self._tiles_limit_after_try(longest) if tries_hashlife else length
+            limit = self._tiles_limit(longest, tries_hashlife)
             if limit and tiles_fit:
                 try:
                     self._shortcut.plain_cost += yield from state.step_tiles(goal, limit)
                 except LimitError:
                     tiles_fit = False
-            length += length // 2
 
     @property
     def _in_chaos(self) -> bool:
-        return self._shortcut.percent == HASHLIFE_PERCENT_IN_CHAOS
+        return self._shortcut.percent == CHAOS_PERCENT
 
     def _forecast(self, goal: int) -> int:
         state = self._state
@@ -140,8 +125,10 @@ class Leaper:
             return 0
         return max(limit, _SHORTEST_TRY)
 
-    def _tiles_limit_after_try(self, length: int) -> int:
+    def _tiles_limit(self, length: int, after_try: bool) -> int:
         """Tiles follow a try only in chaos, and only for longer than it takes to load them."""
+        if not after_try:
+            return max(length, self._shortcut.plain_cost // 2)
         limit = _TILES_SPEED_IN_CHAOS * length
         return limit if self._in_chaos and limit > self._state.cost_of_loading_tiles() else 0
 
@@ -187,22 +174,15 @@ class Leaper:
 
     def _judge(self, new_leaves: int, results: int) -> None:
         if new_leaves <= _REGULAR_LEAVES_PER_RESULT * results:
-            self._shortcut.percent = HASHLIFE_PERCENT_IF_REGULAR
+            self._shortcut.percent = REGULAR_PERCENT
         elif new_leaves > _CHAOTIC_LEAVES_PER_RESULT * results or self._in_chaos:
-            self._shortcut.percent = HASHLIFE_PERCENT_IN_CHAOS
+            self._shortcut.percent = CHAOS_PERCENT
         else:
-            self._shortcut.percent = HASHLIFE_PERCENT_IF_UNSURE
+            self._shortcut.percent = UNSURE_PERCENT
 
 
 def _is_like_a_soup(state: RunState) -> bool:
     if state.in_tiles_or_hashlife:  # Looking would cost a snapshot.
         return False
     cells = state.snapshot()
-    if not isinstance(cells, Tree):  # Only a tree knows how many of its nodes are different.
-        return False
-    tiles = cells.tile_count
-    return (
-        tiles >= _SOUP_TILES
-        and cells.population >= _SOUP_CELLS_PER_TILE * tiles
-        and cells.size >= _SOUP_NODES_PER_TILE * tiles
-    )
+    return cells.population >= _SOUP_CELLS_PER_TILE * max(_SOUP_TILES, cells.tile_count)

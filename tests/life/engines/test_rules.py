@@ -96,6 +96,18 @@ def test_tiles_count_every_generation_of_any_rule(family, backend):
     assert table == rows_by_sets(start, 12)
 
 
+@pytest.mark.parametrize("grid", ["", ":T70,45", ":T99,34", ":P70,45", ":T0,41"])
+def test_tiles_count_what_sleeps_too(grid, backend):
+    ash = lifekit.pattern("blinker").shift(-34, -17) | lifekit.pattern("block").shift(28, 12)
+    start = (ash | lifekit.pattern("glider").shift(10, -9)).with_rule(f"B3/S23{grid}")
+    tiles = backends.current().tiles(store_of(start), rule_of(start), BOX)
+    table = []
+    for last in (1, 4, 21, 150):
+        while len(table) < last:
+            table += tiles.measure(np.arange(len(table), last) + 1).tolist()
+    assert table == rows_by_sets(start, 150)
+
+
 @pytest.mark.parametrize("rule", ["B2-a/S12", "B2/S34H", "B3/S012V"])
 def test_curves_count_every_generation_of_any_rule(rule):
     start = soup(9, seed=3, rule=rule)

@@ -77,10 +77,9 @@ class Tiles(TileEngine):
             pass
 
     @classmethod
-    def costs(cls, rule: Rule) -> tuple[int, int]:
-        if rule.table == LIFE.table:
-            return 0, 30
-        return 0, 45 + len(decisions_of(rule)) // 3
+    def forecast(cls, awake: int, generations: int, rule: Rule) -> int:
+        step_cost = 30 if rule.table == LIFE.table else 45 + len(decisions_of(rule)) // 3
+        return step_cost * awake * generations
 
     @property
     def generation(self) -> int:  # type: ignore[override]
@@ -120,8 +119,7 @@ class Tiles(TileEngine):
 
     def _run(self, stops: NDArray[np.int64], table: Counts, limit: int) -> int:
         """Run briefly, and return how many of the stops were reached."""
-        _, step_cost = self.costs(self.rule)
-        work_limit = self.work + min(limit, LONGEST_CALL) // step_cost + 1
+        work_limit = self.work + min(limit, LONGEST_CALL) // self.forecast(1, 1, self.rule) + 1
         self._state["row"] = 0
         while True:
             status = tile_kernel.run(

@@ -64,9 +64,9 @@ class Tiles(TileEngine):
         self._wake(self._lay_out(np.arange(start.tile_count)), start.tiles.T)
 
     @classmethod
-    def costs(cls, rule: Rule) -> tuple[int, int]:
+    def forecast(cls, awake: int, generations: int, rule: Rule) -> int:
         decisions = len(decisions_of(rule))
-        return 40_000 + 1_300 * decisions, 600 + 25 * decisions
+        return generations * (40_000 + 1_300 * decisions + awake * (600 + 25 * decisions))
 
     @property
     def awake(self) -> int:
