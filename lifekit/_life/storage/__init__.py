@@ -65,7 +65,7 @@ def combine(a: Store, operator: Operator, b: Store) -> Store:
         first = _lined_up(a, tiles)
         second = _lined_up(b, tiles)
         if first and second:
-            return TileSet.merged([first, second], _ON_BITS[operator])
+            return first.combine(second, _ON_BITS[operator])
     return a.tree().combine(b.tree(), _ON_BITS[operator])
 
 

@@ -48,9 +48,7 @@ def group(columns: Integers, rows: Integers) -> tuple[Integers, Integers, NDArra
     """Return the distinct (column, row) places in reading order, and which one each input is."""
     left = int(columns.min(initial=0))
     top = int(rows.min(initial=0))
-    if left or top:
-        columns = plus(columns, -left)
-        rows = plus(rows, -top)
+    columns, rows = plus(columns, -left), plus(rows, -top)
     # Number the places in reading order, since sorting numbers is far quicker than sorting pairs.
     width = int(columns.max(initial=0)) + 1
     keys, which = np.unique(times(rows, width) + columns, return_inverse=True)

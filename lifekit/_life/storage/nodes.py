@@ -93,22 +93,3 @@ def block_at_offset(quads: Bits, dx: int, dy: int) -> Bits:
     rows_above = np.uint64(SIDE * dy)  # in bits
     rows_below = np.uint64(SIDE * (SIDE - dy))
     return (north >> rows_above) | (south << rows_below)
-
-
-def rectangle(width: int, height: int, level: int) -> Tables:
-    """Return a tree whose top-left `width` × `height` cells are all alive."""
-    sizes = [(0, 0), (width, height)]  # of the live part of each node
-    levels = []
-    for k in range(level, LEAF_LEVEL, -1):
-        half = 1 << (k - 1)
-        smaller = {(0, 0): 0}  # the number of each node of the level below, by its size
-        children = []
-        for across, down in sizes:
-            for h in (min(down, half), down - half):
-                for w in (min(across, half), across - half):
-                    size = (w, h) if w > 0 and h > 0 else (0, 0)
-                    children.append(smaller.setdefault(size, len(smaller)))
-        levels.append(np.array(children, np.int32).reshape(-1, 4))
-        sizes = list(smaller)
-    leaves = [((1 << w) - 1) * (_EVERY_ROW >> (SIDE * (SIDE - h))) for w, h in sizes]
-    return np.array(leaves, np.uint64), levels[::-1]

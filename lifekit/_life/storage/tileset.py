@@ -4,8 +4,8 @@ Counting and drawing read the tiles, which is all that most snapshots are asked 
 makes the tree, once.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, reduce
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,22 +95,15 @@ class TileSet:
         columns, rows, which = tree.places(LEVEL)
         return cls(tree.x, tree.y, columns, rows, squares_of(tree)[which], tree.population)
 
-    @classmethod
-    def merged(cls, parts: Sequence["TileSet"], operator: Callable[..., Squares]) -> "TileSet":
-        """Fold tiles of one origin together with a bitwise operator."""
+    def combine(self, other: "TileSet", operator: Callable[..., Squares]) -> "TileSet":
+        """Apply a bitwise operator to these tiles and others of the same origin."""
         columns, rows, which = group(
-            np.concatenate([part.columns for part in parts]),
-            np.concatenate([part.rows for part in parts]),
+            np.concatenate([self.columns, other.columns]), np.concatenate([self.rows, other.rows])
         )
-        ends = np.cumsum([part.tile_count for part in parts])
-
-        def spread(part: TileSet, end: int) -> Squares:
-            squares = np.zeros((len(columns), SIDE), np.uint32)
-            squares[which[end - part.tile_count : end]] = part.tiles
-            return squares
-
-        squares = reduce(operator, map(spread, parts, ends))
-        return cls(parts[0].x, parts[0].y, columns, rows, squares)
+        a, b = np.zeros((2, len(columns), SIDE), np.uint32)
+        a[which[: self.tile_count]] = self.tiles
+        b[which[self.tile_count :]] = other.tiles
+        return TileSet(self.x, self.y, columns, rows, operator(a, b))
 
     def with_origin(self, x: int, y: int) -> "TileSet | None":
         """Return the same tiles counted from another origin, if that is a tile's corner."""

@@ -107,11 +107,7 @@ class Tree:
         """Given a count for each node of one level, return their sum for each node of a higher."""
         counts = counts.astype(np.int64)
         for level in range(start + 1, end + 1):
-            if (
-                4**level >= INT64_SAFE
-                and counts.dtype != object
-                and counts.max() >= INT64_SAFE // 4
-            ):
+            if counts.dtype != object and counts.max() >= INT64_SAFE // 4:
                 counts = counts.astype(object)
             counts = counts.take(self.children(level)).sum(axis=1)
         return counts
@@ -197,12 +193,8 @@ class Tree:
             children = self.children(k)[which].ravel()
             live = np.flatnonzero(children)
             parent = live >> 2
-            if self.level - k >= 60:  # Only this deep can a place outgrow int64.
-                columns, rows = times(columns, 2), times(rows, 2)
-            else:
-                columns, rows = columns * 2, rows * 2
-            columns = columns[parent] + (live & 1)
-            rows = rows[parent] + ((live >> 1) & 1)
+            columns = times(columns, 2)[parent] + (live & 1)
+            rows = times(rows, 2)[parent] + ((live >> 1) & 1)
             which = children[live]
             if within:
                 height, width = pixels(within, k - 1)
@@ -317,5 +309,8 @@ class Tree:
         if part is None:
             return Tree.from_blocks(Blocks.from_cells(()))
         level = level_for(part.width, part.height)
-        mask = Tree(part.x, part.y, *nodes.rectangle(part.width, part.height, level))
-        return self.window(part.x, part.y, level).combine(mask, np.bitwise_and)
+        # The part is where two squares overlap. One ends at its bottom right, and the other starts
+        # at its top left.
+        right, bottom = part.x + part.width, part.y + part.height
+        side = 1 << level
+        return self.window(right - side, bottom - side, level).window(part.x, part.y, level)
