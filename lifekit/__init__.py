@@ -8,10 +8,12 @@
 import importlib as _importlib
 import typing as _typing
 
-from lifekit._base.box import Box
-from lifekit._base.errors import LimitError, PatternError
+from lifekit._base.box import Box as Box
+from lifekit._base.errors import LimitError as LimitError
+from lifekit._base.errors import PatternError as PatternError
 from lifekit._base.interrupts import uninterrupted as _uninterrupted
-from lifekit.core import draw, step
+from lifekit.core import draw as draw
+from lifekit.core import step as step
 
 __version__ = "2.1.0"
 
@@ -47,67 +49,40 @@ _LAZY = {
 }
 _SUBMODULES = ("classic", "exercises", "structures")
 
-__all__ = [
-    "Box",
-    "Explorer",
-    "Fate",
-    "Formula",
-    "LimitError",
-    "Pattern",
-    "PatternError",
-    "animate",
-    "catalog",
-    "census",
-    "draw",
-    "explore",
-    "fate",
-    "filmstrip",
-    "formula",
-    "gallery",
-    "history",
-    "identify",
-    "load",
-    "objects",
-    "parse",
-    "pattern",
-    "plot_history",
-    "predecessor",
-    "run",
-    "save",
-    "show",
-    "soup",
-    "step",
-    "survey",
-    "text",
-    "worksheet",
-]
-
+# Editors and type checkers run nothing, so they need each name imported, and `as` makes it public.
 if _typing.TYPE_CHECKING:
     from lifekit import classic as classic
     from lifekit import exercises as exercises
     from lifekit import structures as structures
-    from lifekit._analysis.census import census
-    from lifekit._analysis.fate.verdict import Fate, fate
-    from lifekit._analysis.formula import Formula, formula
-    from lifekit._analysis.history import history
-    from lifekit._analysis.identify import identify
-    from lifekit._analysis.objects import objects
-    from lifekit._analysis.predecessor import predecessor
-    from lifekit._analysis.run import run
-    from lifekit._analysis.survey import survey
-    from lifekit._display.explorer import Explorer, explore
-    from lifekit._display.plots.animation import animate
-    from lifekit._display.plots.curves import plot_history
-    from lifekit._display.plots.panels import filmstrip, gallery
-    from lifekit._display.plots.pictures import show
-    from lifekit._display.plots.worksheet import worksheet
-    from lifekit._io.catalog import catalog, pattern
-    from lifekit._io.lettering import text
-    from lifekit._io.reading import load, parse
-    from lifekit._io.writing import save
-    from lifekit._life.pattern import Pattern
-    from lifekit._life.soup import soup
+    from lifekit._analysis.census import census as census
+    from lifekit._analysis.fate.verdict import Fate as Fate
+    from lifekit._analysis.fate.verdict import fate as fate
+    from lifekit._analysis.formula import Formula as Formula
+    from lifekit._analysis.formula import formula as formula
+    from lifekit._analysis.history import history as history
+    from lifekit._analysis.identify import identify as identify
+    from lifekit._analysis.objects import objects as objects
+    from lifekit._analysis.predecessor import predecessor as predecessor
+    from lifekit._analysis.run import run as run
+    from lifekit._analysis.survey import survey as survey
+    from lifekit._display.explorer import Explorer as Explorer
+    from lifekit._display.explorer import explore as explore
+    from lifekit._display.plots.animation import animate as animate
+    from lifekit._display.plots.curves import plot_history as plot_history
+    from lifekit._display.plots.panels import filmstrip as filmstrip
+    from lifekit._display.plots.panels import gallery as gallery
+    from lifekit._display.plots.pictures import show as show
+    from lifekit._display.plots.worksheet import worksheet as worksheet
+    from lifekit._io.catalog import catalog as catalog
+    from lifekit._io.catalog import pattern as pattern
+    from lifekit._io.lettering import text as text
+    from lifekit._io.reading import load as load
+    from lifekit._io.reading import parse as parse
+    from lifekit._io.writing import save as save
+    from lifekit._life.pattern import Pattern as Pattern
+    from lifekit._life.soup import soup as soup
 else:
+    __all__ = sorted(["Box", "LimitError", "PatternError", "draw", "step", *_LAZY])
 
     def __getattr__(name: str) -> object:
         if name not in _LAZY and name not in _SUBMODULES:
