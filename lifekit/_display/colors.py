@@ -73,11 +73,6 @@ STATES = {
 }
 
 
-def channels(color: str) -> bytes:
-    """Return the red, green, blue and opacity of "#rrggbb" or "#rrggbbaa"."""
-    return bytes.fromhex(color[1:].ljust(8, "f"))
-
-
-def rgb(color: str) -> list[int]:
-    """Return the red, green and blue of "#rrggbb", each from 0 to 255."""
-    return list(channels(color)[:3])
+def channels(color: str) -> list[int]:
+    """Return the red, green, blue and opacity of "#rrggbb" or "#rrggbbaa", each from 0 to 255."""
+    return list(bytes.fromhex(color[1:].ljust(8, "f")))

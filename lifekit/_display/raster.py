@@ -33,13 +33,11 @@ _GAP = 6  # pixels between the dashes around a torus, which are twice as long
 def palette(kinds: Sequence[Kind], theme: colors.Theme) -> NDArray[np.uint8]:
     """Return the red, green and blue of each pixel, with the cells laid on the paper."""
     inks = shading.palette(kinds, theme.dark)
+    lines = [theme.grid, theme.tens, theme.outside, theme.edge]
+    inks[[_GRID, _GRID_TENS, _OUTSIDE, _EDGE]] = [colors.channels(color) for color in lines]
     opacity = inks[:, 3:] / 255
-    paper = np.array(colors.rgb(theme.paper))
+    paper = np.array(colors.channels(theme.paper)[:3])
     table: NDArray[np.uint8] = (paper + (inks[:, :3] - paper) * opacity).round().astype(np.uint8)
-    table[_GRID] = colors.rgb(theme.grid)
-    table[_GRID_TENS] = colors.rgb(theme.tens)
-    table[_OUTSIDE] = colors.rgb(theme.outside)
-    table[_EDGE] = colors.rgb(theme.edge)
     return table
 
 

@@ -225,7 +225,7 @@ def aligned(box: Box, zoom: int) -> Box:
 
 def palette(kinds: Sequence[Kind], dark: bool) -> NDArray[np.uint8]:
     """Return the red, green, blue and opacity of each byte of a picture."""
-    inks = [list(colors.channels(kind.ink(dark))) for kind in kinds]
+    inks = [colors.channels(kind.ink(dark)) for kind in kinds]
     table = np.repeat(np.array(inks, np.uint8), BYTES_PER_KIND, axis=0)
     strengths = np.arange(len(table)) % BYTES_PER_KIND
     table[:, 3] = table[:, 3] * strengths // FULL

@@ -141,12 +141,7 @@ def _blend(paper: Any, ink: Any, opacities: NDArray[np.float64]) -> NDArray[np.u
 def _nearest(rgba: NDArray[np.uint8], palette: NDArray[np.uint8]) -> Pixels:
     """Return the index of the nearest color of the palette, for each pixel of an image."""
     colors = rgba.view(np.uint32)[:, :, 0]  # Each is one number, which is quicker to sort.
-    # Nearly every pixel is the paper in the corner, so those are left out of the sorting.
-    paper = colors[0, 0]
-    marked = colors != paper
-    distinct, which = np.unique(np.append(colors[marked], paper), return_inverse=True)
+    distinct, which = np.unique(colors, return_inverse=True)
     channels = distinct.view(np.uint8).reshape(-1, 1, 4)[:, :, :3].astype(np.int32)
-    indices = np.square(channels - palette).sum(axis=2).argmin(axis=1).astype(np.uint8)
-    pixels = np.full(colors.shape, indices[which[-1]])
-    pixels[marked] = indices[which[:-1]]
-    return pixels
+    indices: Pixels = np.square(channels - palette).sum(axis=2).argmin(axis=1).astype(np.uint8)
+    return indices[which].reshape(colors.shape)
