@@ -28,6 +28,8 @@ _readings = []
 get_ipython().events.register("post_run_cell", lambda _: _readings.append(_time.process_time()))
 """
 READ_CLOCK = "print(_readings)"
+# One task's search runs out of time, and another's call leaves a name for the student to define.
+TRY = "try: display({})\nexcept (lk.LimitError, NameError): pass"
 CALL = re.compile(r"`(lk\.\w+\([^`]*\))`")
 
 
@@ -37,10 +39,7 @@ def cells_of(source: Path) -> list[NotebookNode]:
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for cell in notebook.cells:
         if cell.source.startswith("**If you have time"):
-            # One task asks for a search that runs out of time.
-            calls = CALL.findall(cell.source)
-            codes = [f"try: display({call})\nexcept lk.LimitError: pass" for call in calls]
-            cells += map(v4.new_code_cell, codes)
+            cells += [v4.new_code_cell(TRY.format(call)) for call in CALL.findall(cell.source)]
     return cells
 
 
