@@ -6,7 +6,6 @@ import numbers
 import os
 import weakref
 from collections.abc import Hashable, Iterable, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lifekit._base.arguments import Generations, StepFunction, as_fps, as_generations, check_using
@@ -23,9 +22,9 @@ from lifekit._display.explorer.page.export import page
 from lifekit._display.explorer.playing.session import Session
 from lifekit._display.explorer.viewing.view import first_view
 from lifekit._display.framing import View
+from lifekit._display.reopening import give_boxes_stand_ins
 from lifekit._io.atomic import replace_file
 from lifekit._io.catalog import PatternLike, as_pattern, name_in_catalog
-from lifekit._io.formats.suffixes import FORMAT_OF_SUFFIX
 from lifekit._life.pattern import Pattern
 
 if TYPE_CHECKING:
@@ -79,7 +78,7 @@ def explore(
     drafts = notebook.drafts(len(starts), board_file.path if board_file else None)
     saver = Saver(board_file, drafts, starts)
     responder = Responder(Session(starts, labels, chosen, using), viewed, saver)
-    explorer = Explorer._of(responder)
+    explorer = Explorer(responder)
     explorer.generation = chosen[0]
     _explorers.add(explorer)
     if kernel_shell():
@@ -93,6 +92,8 @@ def keep_answer(answer: object) -> str:
 
     The file holds generation 0, so an answer that was reached by playing would be gone tomorrow.
     """
+    if not isinstance(answer, Pattern | frozenset):
+        return ""
     for explorer in _explorers:
         if note := explorer._responder.keep(answer):
             if explorer._widget:
@@ -119,20 +120,6 @@ def _panels(p: Any) -> tuple[list[Hashable] | None, list[Pattern]]:
     return list(p), [as_pattern(item) for item in p.values()]
 
 
-def _call_that_saves(path: object, side_by_side: bool) -> str:
-    """Advise the call that writes what a file of this name is likely meant to hold."""
-    name = os.fspath(path) if isinstance(path, str | os.PathLike) else ""
-    suffix = Path(name.lower().removesuffix(".gz")).suffix
-    if suffix in (".gif", ".mp4"):
-        return f"For a film of 100 generations, use animate(explorer.pattern, 100).save({name!r})."
-    if suffix in (".png", ".jpg", ".jpeg", ".svg", ".pdf"):
-        figure = "gallery(explorer.pattern)" if side_by_side else "show(explorer.pattern).figure"
-        return f"For a picture, use {figure}.savefig({name!r})."
-    cells = "explorer.pattern[label]" if side_by_side else "explorer.pattern"
-    name = name if suffix in FORMAT_OF_SUFFIX else "name.rle"
-    return f"For the cells, use save({cells}, {name!r})."
-
-
 def _is_one_pattern(item: object) -> bool:
     return isinstance(item, Pattern) or (isinstance(item, str) and bool(name_in_catalog(item)))
 
@@ -149,20 +136,12 @@ class Explorer:
     __module__ = "lifekit"
     __slots__ = ("__weakref__", "_responder", "_session", "_widget")
 
-    _responder: Responder
-    _session: Session
-    _widget: ExplorerWidget | None
-
     def __init__(self, *args: object, **kwargs: object) -> None:
-        raise PatternError('An Explorer is made by explore, as in explore("glider").')
-
-    @classmethod
-    def _of(cls, responder: Responder) -> Explorer:
-        explorer = cls.__new__(cls)
-        explorer._responder = responder
-        explorer._session = responder.session
-        explorer._widget = None
-        return explorer
+        if not args or not isinstance(args[0], Responder):
+            raise PatternError('An Explorer is made by explore, as in explore("glider").')
+        self._responder = args[0]
+        self._session = self._responder.session
+        self._widget: ExplorerWidget | None = None
 
     @property
     def pattern(self) -> Any:
@@ -194,11 +173,17 @@ class Explorer:
             rows = session.steps.sample(last, MAX_EXPLORER_ROWS)
         else:  # The generation on screen lies between the slider's steps.
             rows = [*session.steps.sample(last, MAX_EXPLORER_ROWS - 1), self.generation]
-        return self._by_label([as_table(rows, each.counts(rows)) for each in session.timelines])
+        tables = [as_table(rows, each.counts(rows), each.start.grid) for each in session.timelines]
+        return self._by_label(tables)
 
     @property
     def widget(self) -> ExplorerWidget:
         """The explorer as an ipywidgets widget. Its `generation` trait can be observed and set."""
+        if kernel_shell():
+            give_boxes_stand_ins()
+        return self._open_widget()
+
+    def _open_widget(self) -> ExplorerWidget:
         from lifekit._display.explorer.connection.widget import ExplorerWidget
 
         if self._widget is None or self._widget.comm is None:
@@ -209,9 +194,12 @@ class Explorer:
         """Write a web page that plays the slider's range, with no Python and no network."""
         is_path = isinstance(path, str | os.PathLike)
         if not is_path or not str(path).lower().endswith((".html", ".htm")):
+            p = "explorer.pattern" if self._session.labels is None else "explorer.pattern[label]"
             raise PatternError(
                 f'An explorer is saved as a web page, such as "demo.html", not {quoted(path)}. '
-                + _call_that_saves(path, side_by_side=self._session.labels is not None)
+                f'For the cells, use save({p}, "p.rle"). '
+                f'For a picture, use show({p}).figure.savefig("p.png"). '
+                f'For a film, use animate({p}, 100).save("p.gif").'
             )
         text = page(self._session, self._responder.view)
         replace_file(os.fspath(path), [text])
@@ -225,7 +213,7 @@ class Explorer:
 
     def _ipython_display_(self) -> None:
         if kernel_shell():
-            self.widget._ipython_display_()
+            self._open_widget()._ipython_display_()
         else:
             print(self)
 
@@ -244,7 +232,7 @@ class Explorer:
             notebook.after_cell(show_if_kept)
 
     def _show_once(self) -> None:
-        if not self.widget._is_placed():
+        if not self._open_widget()._is_placed():
             self._ipython_display_()
 
     def _release(self) -> None:

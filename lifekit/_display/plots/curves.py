@@ -25,7 +25,6 @@ from lifekit._display.plots.tables import Group, Tables
 
 _NARROWEST_PANEL = 2.2  # inches
 _LOWEST_WITH_PEAK = 1.5  # In a lower panel, the peak's label would run into the title.
-_LEGEND_SPACING = {"handlelength": 1.5, "handletextpad": 0.5, "columnspacing": 1}
 _MANY_ROWS = 10**5  # From here on, matplotlib takes too long to find the best place for a legend.
 _UNITS = {
     "population": "live cells",
@@ -105,15 +104,11 @@ def plot_history(
         # The runs have the same colors in every panel, so one legend names them for all.
         names_the_runs = not one_table and panel is panels[0]
         if names_the_runs and own_figure:
-            points = style.size(12, "legend.fontsize", each)
-            widths = style.entry_inches(entries.values(), points, sum(_LEGEND_SPACING.values()))
-            _, across = style.legend_shape(widths, each.figure.figure.get_figwidth())
-            place = {"loc": "outside lower center", "ncols": across}
-            style.legend(each.figure, entries, **place, **_LEGEND_SPACING)
+            style.legend(each.figure, entries, 12)
         elif names_the_runs or len(panel.columns) > 1:
             style.legend(each, entries, 12 if own_figure else 10, loc=legend_place)
-    if own_figure and axes[0].get_gridspec().ncols == 1:  # They can share the generations.
-        for each in axes:
+    if own_figure and len({each.bbox.x0 for each in axes}) == 1:
+        for each in axes:  # In one column, they can share the labels of the generations.
             each.label_outer()
     return figures.shown_once(axes[0].figure.figure)
 
@@ -181,7 +176,8 @@ def _plot(ax: Axes, panel: _Panel, groups: list[Group], log: bool) -> dict[Any, 
         line.description = _description(group, name, label)
 
     _set_limits(ax, log)
-    if len(ax.lines) == 1 and panel.columns == ["population"] and not log:
+    has_room = len(ax.lines) == 1 and figures.inches(ax)[1] >= _LOWEST_WITH_PEAK
+    if has_room and panel.columns == ["population"] and not log:
         _mark_peak(ax, every[0]["population"])
     style.title(ax, panel.title, 14, weight="bold")
     style.chart(ax)
@@ -208,9 +204,7 @@ def _description(group: Group, column: Any, label: str) -> str:
 
 
 def _number(n: float) -> str:
-    return (
-        captions.number(n) if isinstance(n, int) else f"{n:,.0f}" if abs(n) >= 1000 else f"{n:.3g}"
-    )
+    return captions.number(n) if isinstance(n, int) else f"{n:,.4g}"
 
 
 def _curve_label(group: Group, column: Any, panel: _Panel) -> str:
@@ -233,16 +227,11 @@ def _set_limits(ax: Axes, log: bool) -> None:
 
 def _mark_peak(ax: Axes, population: pd.Series[Any]) -> None:
     """Label the highest row, if the population rises to it just once and falls again."""
-    rows = np.flatnonzero((population == population.max()).to_numpy(bool, na_value=False))
-    row = rows[0] if len(rows) == 1 else None
-    if (
-        row is None
-        or figures.inches(ax)[1] < _LOWEST_WITH_PEAK
-        or not 0 < row < len(population) * 0.9
-    ):
-        return
-    peak = population.iloc[row]
-    if peak != int(peak):  # A mean of several runs has no peak that counts cells.
+    peak = population.max()
+    is_peak = (population == peak).to_numpy(bool, na_value=False)
+    row, *ties = np.flatnonzero(is_peak)[:2].tolist()
+    # A mean of several runs has no peak that counts cells.
+    if ties or not 0 < row < len(population) * 0.9 or peak != int(peak):
         return
     text = f"{captions.number(int(peak))} at {captions.number(int(population.index[row]))}"
     xs, ys = map(np.asarray, ax.lines[0].get_data())

@@ -14,21 +14,15 @@ import ipywidgets
 import traitlets
 from IPython.display import update_display
 
-from lifekit._base.kernel import kernel_shell
 from lifekit._base.numbers import generation_count
 from lifekit._display import jupyter
 from lifekit._display.explorer import assets
 from lifekit._display.explorer.connection.messages import Reply, Request, without_bytes
 from lifekit._display.explorer.connection.requests import Responder
 from lifekit._display.explorer.connection.still import HOW_TO_PLAY, still
-from lifekit._display.reopening import give_boxes_stand_ins
 
 _SECONDS_BETWEEN_STILLS = 3.0  # while playing
 _LARGEST_EXACT_IN_JSON = 2**53
-
-
-def _generation_to_json(generation: int, widget: "ExplorerWidget") -> int:
-    return min(generation, _LARGEST_EXACT_IN_JSON)
 
 
 def _opening_to_json(_: object, widget: "ExplorerWidget") -> dict[str, Any]:
@@ -43,7 +37,7 @@ class ExplorerWidget(anywidget.AnyWidget):
 
     # It is sent only for `jslink`. The explorer's own views take it from the frames.
     generation = traitlets.Any(help="The generation on screen.").tag(
-        sync=True, to_json=_generation_to_json
+        sync=True, to_json=lambda generation, _: min(generation, _LARGEST_EXACT_IN_JSON)
     )
     # What a new view begins with, so that the grid appears while the kernel runs other cells. It is
     # made whenever it is sent, so a page that is reloaded gets the explorer as it was left.
@@ -64,8 +58,6 @@ class ExplorerWidget(anywidget.AnyWidget):
             _still_class=f"lk-still-{uuid.uuid4().hex}",
         )
         self.on_msg(self._receive)
-        if kernel_shell():
-            give_boxes_stand_ins()
 
     def close(self) -> None:
         if self.comm:

@@ -1,6 +1,6 @@
 // The row of drawing tools. It gives the pointer to the tool in hand, and sends that tool's edits.
 
-import { element, iconButton, setPressed } from "../controls/dom.js";
+import { element, iconButton, setPressed, textButton } from "../controls/dom.js";
 import { addCursor, offerCursor } from "./cursor.js";
 import { DraftList } from "./drafts.js";
 import { beginStroke } from "./pen.js";
@@ -11,6 +11,7 @@ import { Stamp } from "./stamp.js";
 import { Transfer } from "./transfer.js";
 
 const DRAWABLE = 3; // pixels to a cell
+const REPLACING = ["paste", "upload", "restore", "rule"]; // edits that may put the cells elsewhere
 const SLIP = 6; // pixels that a click may move
 
 export class Drawing {
@@ -21,6 +22,8 @@ export class Drawing {
 
   constructor(explorer, open) {
     this.open = open;
+    this.notices = explorer.notices;
+    this.player = explorer.player;
     this.#explorer = explorer;
     this.stamp = new Stamp(this);
     this.selection = new Selection(this);
@@ -138,17 +141,10 @@ export class Drawing {
     if (this.#tool === "select" && this.#meansToDraw) this.selection.select(held);
   }
 
-  /** The stamp's cells have arrived, with the rule that they are made for. */
-  previewed(rule) {
-    this.#repaint();
-    const warning = this.ruleWarning(rule);
-    if (warning) this.#explorer.notices.hint(warning);
-  }
-
   /** What to say of a pattern that is made for this rule, if that isn't the board's. */
   ruleWarning(rule) {
     const { active, player } = this.#explorer;
-    if (!rule || player.shared.using || rule === withoutGrid(active.run.rule)) return "";
+    if (player.shared.using || rule === withoutGrid(active.run.rule)) return "";
     return `This pattern is made for the rule ${rule}.`;
   }
 
@@ -195,7 +191,7 @@ export class Drawing {
         this.#meansToDraw = true;
         this.#explorer.focus();
         const hint = "Click again to draw. That starts a new run from what is on screen.";
-        this.#explorer.notices.hint(hint);
+        this.notices.hint(hint);
       },
       cancel: () => stroke?.cancel(),
     };
@@ -205,7 +201,7 @@ export class Drawing {
     this.#tool = tool;
     this.selection.clear();
     if (tool !== "stamp") this.stamp.putAway();
-    this.#repaint();
+    this.repaint();
     this.update();
   }
 
@@ -215,15 +211,11 @@ export class Drawing {
     if (this.stamp.lifted) this.#setTool("select");
   }
 
-  #repaint() {
+  repaint() {
     for (const board of this.#explorer.boards) board.repaint();
   }
 
   // Asking the kernel
-
-  refresh() {
-    this.#explorer.player.refresh();
-  }
 
   query(request) {
     const { player, active } = this.#explorer;
@@ -231,25 +223,19 @@ export class Drawing {
   }
 
   async edit(request, buffers) {
-    const { player, active, notices } = this.#explorer;
+    const { player, active, notices, view } = this.#explorer;
     notices.clear();
     const answered = player.edit({ ...request, panel: active.number }, buffers);
     this.#meansToDraw = true;
     const reply = await answered;
+    const replaced = REPLACING.includes(request.kind) && !reply.error && reply.changed !== false;
+    if (replaced) view.setMode("fit");
     if (reply.note) {
-      const undo = { name: "Undo that", tip: "Undo (Ctrl+Z)", act: () => this.undo() };
+      const undo = textButton("Undo that", "Undo (Ctrl+Z)", () => this.edit({ kind: "undo" }));
       const actions = reply.changed ? [undo] : [];
       notices.hint(reply.note, { actions, lasting: request.kind === "rule" });
     }
     return reply;
-  }
-
-  undo() {
-    this.edit({ kind: "undo" });
-  }
-
-  redo() {
-    this.edit({ kind: "redo" });
   }
 
   restore(draft) {

@@ -3,7 +3,7 @@
 // The kernel remembers which cells they are, and sends their image with each frame. So wherever
 // they are dropped, the rectangle is only their handle, and takes no others along.
 
-import { button, element, setText } from "../controls/dom.js";
+import { element, setHidden, setText, textButton } from "../controls/dom.js";
 import { brief, floorDivide } from "../controls/numbers.js";
 import { byteAt, holds } from "../viewing/frames.js";
 
@@ -42,18 +42,19 @@ export class Selection {
 
   constructor(drawing) {
     this.#drawing = drawing;
-    const action = (name, tip, act) => button({ name, tip }, act);
     this.controls = element(
       "div",
       "lk-chip lk-bar",
       { hidden: "" },
       this.#size,
-      action("Pick up", "Take these cells, to turn or flip them. A click places them.", () =>
+      textButton("Pick up", "Take these cells, to turn or flip them. A click places them.", () =>
         this.#pickUp(),
       ),
-      action("Cut", "Copy these cells and erase them (Ctrl+X)", () => drawing.transfer.cut()),
-      action("Copy", "Copy these cells (Ctrl+C)", () => drawing.transfer.copy()),
-      action("Delete", "Erase these cells (Delete)", () => this.delete()),
+      textButton("Cut", "Copy these cells and erase them (Ctrl+X)", () =>
+        drawing.transfer.copy(true),
+      ),
+      textButton("Copy", "Copy these cells (Ctrl+C)", () => drawing.transfer.copy()),
+      textButton("Delete", "Erase these cells (Delete)", () => this.delete()),
     );
   }
 
@@ -81,13 +82,13 @@ export class Selection {
     this.held = held;
     setText(this.#size, `${brief(held.box[2], 7)} × ${brief(held.box[3], 7)}`);
     this.controls.hidden = false;
-    this.#drawing.refresh();
+    this.#drawing.player.refresh();
   }
 
   clear() {
     this.held?.board.repaint();
     this.held = null;
-    this.controls.hidden = true;
+    setHidden(this.controls, true);
   }
 
   async delete() {
@@ -104,8 +105,7 @@ export class Selection {
     const { box, dx = 0n, dy = 0n } = shown;
     if (dx || dy) painter.fadeSelected(board.panel);
     if (this.held || this.#drag.held) painter.selected(board.panel, color, dx, dy);
-    painter.wash(shifted(box, dx, dy), color, 0.12);
-    painter.outline(shifted(box, dx, dy), color, { weight: 2 });
+    painter.outline(shifted(box, dx, dy), color, { weight: 2, fill: `${color}20` });
     return Boolean(this.#drag);
   }
 
@@ -149,7 +149,9 @@ export class Selection {
 
   async #pickUp() {
     const { held } = this;
-    const picked = await this.#drawing.query({ kind: "pick" });
-    if (picked && held === this.held) this.#drawing.stamp.take(picked, held);
+    const picked = await this.#drawing.query({ kind: "read" });
+    if (!picked || held !== this.held) return;
+    if (picked.cells) this.#drawing.stamp.take(picked, held);
+    else this.#drawing.notices.error(`${picked.what} are too many to pick up. Drag them instead.`);
   }
 }
