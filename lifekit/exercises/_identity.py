@@ -21,10 +21,6 @@ class Identity(NamedTuple):
     name_is_enough: bool  # It is false for a teacher's judge, which may serve several questions.
 
 
-def is_check(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and name_in(node.func) in ("check", "check_step")
-
-
 def identity_in_source(call: ast.Call) -> Identity:
     """Return the identity of a call, as far as its source tells."""
     subject = _subject(call)

@@ -9,7 +9,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from lifekit.exercises._identity import Identity, identity_in_source, is_check
+from lifekit.exercises._identity import Identity, identity_in_source, name_in
+from lifekit.exercises._student_code import has_gap
 
 WRONG_ON_PURPOSE = {"hasty_step", "step_that_counts"}  # Lesson 2 checks them to show the hints.
 
@@ -28,7 +29,7 @@ class Call:
 
     node: ast.Call
     identity: Identity
-    question: Hashable  # is equal for calls that are written alike, with no assignment between
+    question: Hashable  # is equal for calls that are written alike, whose names kept their values
     is_in_loop: bool
 
 
@@ -90,11 +91,12 @@ def _calls_in(node: ast.AST, assignments: Counter[str], is_in_loop: bool) -> Ite
     """Yield the checks that run when the cell does, and count its assignments on the way."""
     if isinstance(node, _DEFINITIONS | ast.Name):
         assignments.update(assigned_names(node))
-    elif isinstance(node, ast.Call) and is_check(node):
+    elif isinstance(node, ast.Call) and name_in(node.func) in ("check", "check_step"):
         identity = identity_in_source(node)
         names = [inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)]
         question = (identity.call, *(assignments[name] for name in names))
-        yield Call(node, identity, question, is_in_loop)
+        # Two calls with a `...` may look alike, but each is to get an answer of its own.
+        yield Call(node, identity, node if has_gap(node) else question, is_in_loop)
     elif not isinstance(node, ast.Lambda):
         for child in ast.iter_child_nodes(node):
             yield from _calls_in(child, assignments, is_in_loop or isinstance(node, _LOOPS))

@@ -148,6 +148,21 @@ def test_a_judge_sees_her_answers_and_each_turn_of_a_loop_but_not_the_teachers_f
     ]
 
 
+def test_neither_a_shortened_loop_nor_the_teachers_package_earns_a_mark(tmp_path):
+    handout = {
+        "setup": "from lifekit.exercises import check\nfrom work import answers",
+        "loop": "for n in (2, 3):\n    check(lambda answer: answer == n * n, n + n)",
+        "file": "check(str.isalpha, answers.word)",
+        "then": "if check(bool, 1):\n    1 / 0",
+    }
+    path = save(tmp_path / "teacher/1.ipynb", handout)
+    save(tmp_path / "class/1.ipynb", handout | {"loop": handout["loop"].replace("2, 3", "2,")})
+    for owner, word in {"teacher": "right", "class": "123"}.items():
+        (tmp_path / owner / "work").mkdir()
+        (tmp_path / owner / "work/answers.py").write_text(f"word = {word!r}")
+    assert mark(path, tmp_path / "class").iloc[0].tolist() == [1, 3, "missing", NO, OK]
+
+
 def test_a_handout_whose_judge_is_lost_is_an_error(tmp_path):
     handout = save(tmp_path / "homework.ipynb", SOLVED)
     save(tmp_path / "ana.ipynb", SOLVED)
@@ -214,6 +229,18 @@ TWO = {"h1": "## 1", "a": "check(even, ...)", "h2": "## 2", "b": "x = ...\ncheck
 )
 def test_her_own_tries_are_no_exercises(hers, checks):
     assert paired(TWO, hers) == [answer and f"check(even, {answer})" for answer in checks]
+
+
+def test_two_blanks_for_one_judge_are_two_exercises():
+    handout = {"a": "check(even, ...)", "b": "check(even, ...)"}
+    hers = {"a": "check(even, 2)", "b": "check(even, 3)"}
+    assert paired(handout, hers) == list(hers.values())
+
+
+def test_in_one_cell_her_check_goes_with_the_judge_that_is_written_alike():
+    handout = {"a": "check(period(2), ...)\ncheck(period(3), ...)"}
+    hers = "check(period(3), pulsar)"
+    assert paired(handout, {"a": hers}) == [None, hers]
 
 
 @pytest.mark.parametrize(

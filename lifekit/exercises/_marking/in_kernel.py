@@ -25,7 +25,10 @@ NAME = "_lifekit_marking"  # under which the statements find the Marking
 Judge = Callable[[Any], Feedback]
 Variables = dict[str, Any]
 
-_STATES: dict[Verdict, str] = {
+# A result is one of these two remarks, or one of the states.
+HAS_JUDGE = "has judge"
+JUDGES_DIFFER = "judges differ"
+STATES: dict[Verdict, str] = {
     "Correct": "correct",
     "Not yet": "not yet",
     "Not attempted": "not attempted",
@@ -44,7 +47,6 @@ class Marking:
         self._running = self._handouts
         # A check in a loop has a judge for each time around, with the variables of that moment.
         self._judges: dict[int, list[tuple[Judge, Variables]]] = defaultdict(list)
-        self._judged: set[int] = set()
         setattr(builtins, NAME, self)
         # IPython's own `exit` ends the kernel a little later, under some blameless statement.
         self._hers.update(exit=sys.exit, quit=sys.exit)
@@ -70,13 +72,19 @@ class Marking:
         for name in self._students_variables:
             variables.pop(name, None)
         self._judges[number].append((judge, variables))
-        self._write(number, "has judge")
+        self.note(number, HAS_JUDGE)
         return True
 
     def turn_to_student(self, handouts_folder: str, her_folder: str) -> None:
         """Make her imports find her own files, though the handout's may have the same names."""
-        for name, module in list(sys.modules.items()):
-            if Path(getattr(module, "__file__", None) or "").is_relative_to(handouts_folder):
+        # Whole packages go, since one without an __init__.py has no file, but holds its modules.
+        packages = {
+            name.partition(".")[0]
+            for name, module in list(sys.modules.items())
+            if Path(getattr(module, "__file__", None) or "").is_relative_to(handouts_folder)
+        }
+        for name in list(sys.modules):
+            if name.partition(".")[0] in packages:
                 del sys.modules[name]
         sys.path[:] = [entry for entry in sys.path if not entry.startswith(handouts_folder)]
         sys.path_importer_cache.clear()
@@ -85,8 +93,7 @@ class Marking:
 
     def judge(self, number: int, judge: Judge, answer: Any) -> Feedback:
         feedback = judge(answer)
-        self._judged.add(number)
-        self._write(number, _STATES[feedback.verdict])
+        self.note(number, STATES[feedback.verdict])
         return feedback
 
     def judge_as_handout(self, number: int, hers: Callable[[], Judge], answer: Any) -> Feedback:
@@ -100,7 +107,7 @@ class Marking:
         feedback = self.judge(number, judge, answer)
         with suppress(Exception):  # She may have deleted her copy of the judge.
             if not feedback and hers()(answer):
-                self._write(number, "judges differ")
+                self.note(number, JUDGES_DIFFER)
         return feedback
 
     def forget(self, names: list[str]) -> None:
@@ -108,11 +115,6 @@ class Marking:
         for name in names:
             self._running.pop(name, None)
 
-    def stopped(self, number: int, state: str, is_in_loop: bool) -> None:
-        """Note that the statement around a check has failed, unless its verdict was in by then."""
-        if is_in_loop or number not in self._judged:
-            self._write(number, state)
-
-    def _write(self, number: int, result: str) -> None:
+    def note(self, number: int, result: str) -> None:
         with self._results.open("a", encoding="utf-8") as file:
             print(json.dumps([number, result]), file=file)

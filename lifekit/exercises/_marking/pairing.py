@@ -1,7 +1,9 @@
 """The exercises of a handout, and the check in a student's notebook that belongs to each."""
 
+import ast
 from collections.abc import Hashable
 
+from lifekit.exercises._identity import argument
 from lifekit.exercises._sources import WRONG_ON_PURPOSE, Call, CodeCell, exercise_key
 
 
@@ -18,8 +20,9 @@ def pair(handout: list[CodeCell], notebook: list[CodeCell]) -> dict[Call, Call]:
     """Return the student's copy of each check in the handout. Her other checks are only tries.
 
     The copy has the same name. Of several, it is the one in the same cell, or else under the same
-    heading, or else written alike, or else the first. The cell alone isn't enough, since a pasted
-    cell gets a new id, and the lessons' ids differ between releases.
+    heading, or else written alike, or else with its judge written alike, or else the first. The
+    cell alone isn't enough, since a pasted cell gets a new id, and the lessons' ids differ between
+    releases.
     """
     candidates = []
     for their_cell, theirs in _checks(handout):
@@ -32,7 +35,7 @@ def pair(handout: list[CodeCell], notebook: list[CodeCell]) -> dict[Call, Call]:
                 hers.identity.call == theirs.identity.call,
             )
             if any(likeness) or theirs.identity.name_is_enough:
-                candidates.append((likeness, theirs, hers))
+                candidates.append(((*likeness, _judge(hers) == _judge(theirs)), theirs, hers))
 
     pairs: dict[Call, Call] = {}
     candidates.sort(key=lambda candidate: candidate[0], reverse=True)  # Ties keep their order.
@@ -40,6 +43,10 @@ def pair(handout: list[CodeCell], notebook: list[CodeCell]) -> dict[Call, Call]:
         if theirs not in pairs and hers not in pairs.values():
             pairs[theirs] = hers
     return pairs
+
+
+def _judge(call: Call) -> str:
+    return ast.unparse(argument(call.node, 0, "exercise") or call.node)
 
 
 def _checks(cells: list[CodeCell]) -> list[tuple[CodeCell, Call]]:

@@ -13,13 +13,11 @@ from tempfile import TemporaryDirectory
 
 from lifekit._base.errors import PatternError
 from lifekit.exercises._marking import statements
-from lifekit.exercises._marking.in_kernel import NAME, Marking
+from lifekit.exercises._marking.in_kernel import HAS_JUDGE, JUDGES_DIFFER, NAME, STATES, Marking
 from lifekit.exercises._marking.kernel import Kernel, KernelLost, new_kernel
 from lifekit.exercises._marking.pairing import exercises_in
 from lifekit.exercises._marking.statements import Statement
 from lifekit.exercises._sources import Call, CodeCell
-
-_FAILURES = ("not yet", "not attempted", "error")
 
 
 @contextmanager
@@ -50,8 +48,8 @@ class Marker:
 
         states = []
         for number, check in enumerate(checks):
-            states.append(_state(results[number]) if check else "missing")
-            if "judges differ" in results[number]:
+            states.append(_state(results[number], check.is_in_loop) if check else "missing")
+            if JUDGES_DIFFER in results[number]:
                 warnings.warn(
                     f"In {str(path)!r}, {self._exercises[number].identity.name!r} passes its own "
                     "copy of the judge, but not the handout's, which decides. The judge was "
@@ -96,7 +94,7 @@ class Marker:
 
     def _require_judges(self, results: dict[int, list[str]], errors: list[str]) -> None:
         for number, call in enumerate(self._exercises):
-            if not call.identity.name_is_enough and "has judge" not in results[number]:
+            if not call.identity.name_is_enough and HAS_JUDGE not in results[number]:
                 cause = f" Its first error is {errors[0]!r}." if errors else ""
                 raise PatternError(
                     f"Running the handout gives no judge for {call.identity.name!r}.{cause} "
@@ -104,12 +102,14 @@ class Marker:
                 )
 
 
-def _state(results: list[str]) -> str:
-    """Return the state of an exercise. A check in a loop must be correct each time."""
-    failures = [result for result in results if result in _FAILURES]
-    if failures:
+def _state(results: list[str], is_in_loop: bool) -> str:
+    """Return the state of an exercise. A loop must pass each time, as often as the handout's."""
+    states = [result for result in results if result in STATES.values()] or ["not attempted"]
+    if not is_in_loop:
+        return states[0]  # Its statement may have failed after the verdict was in.
+    if failures := [state for state in states if state != "correct"]:
         return failures[0]
-    return "correct" if "correct" in results else "not attempted"
+    return "correct" if len(states) >= results.count(HAS_JUDGE) else "missing"
 
 
 def _read(file: Path) -> dict[int, list[str]]:

@@ -7,7 +7,7 @@ check is replaced by a call that gives her answer to that judge.
 
 import ast
 import copy
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from lifekit.exercises._identity import argument, name_in
@@ -34,9 +34,9 @@ def of_handout(cells: list[CodeCell], exercises: list[Call]) -> list[Statement]:
     }
     replacements = {call: keeping.get(call, "True") for cell in cells for call in cell.calls}
     statements = []
-    for cell, node in _nodes_up_to(cells, list(keeping)):
+    for cell, node in _nodes_up_to(cells, keeping):
         code = f"{NAME}.run_handout({_rewritten(node, replacements)!r})"
-        statements.append(Statement(cell, code, f"{NAME}.forget({_assigned(node)})"))
+        statements.append(Statement(cell, code, _forgetting(node)))
     return statements
 
 
@@ -55,14 +55,12 @@ def of_student(
             replacements[call] = f"{NAME}.judge_as_handout({number}, {hers}, {answer})"
 
     statements = []
-    for cell, node in _nodes_up_to(cells, list(numbers)):
+    for cell, node in _nodes_up_to(cells, numbers):
         # Python runs no part of a cell that has a syntax error.
         code = "raise SyntaxError" if cell.has_syntax_error else _rewritten(node, replacements)
         state = "not attempted" if has_gap(cell.tree) else "error"
-        after_failure = [f"{NAME}.forget({_assigned(node)})"]
-        for call in _calls_inside(node, numbers):
-            after_failure.append(f"{NAME}.stopped({numbers[call]}, {state!r}, {call.is_in_loop})")
-        statements.append(Statement(cell, code, "\n".join(after_failure)))
+        notes = [f"{NAME}.note({numbers[call]}, {state!r})" for call in _inside(node, numbers)]
+        statements.append(Statement(cell, code, "\n".join([_forgetting(node), *notes])))
     return statements
 
 
@@ -93,25 +91,25 @@ def _answer(call: Call) -> ast.expr:
     return argument(call.node, 0, "function") or ast.Constant(...)
 
 
-def _nodes_up_to(cells: list[CodeCell], calls: list[Call]) -> list[tuple[CodeCell, ast.stmt]]:
+def _nodes_up_to(cells: list[CodeCell], calls: Collection[Call]) -> list[tuple[CodeCell, ast.stmt]]:
     """Return the statements as far as the last of these calls. No later one can change a mark."""
     nodes = [(cell, node) for cell in cells for node in cell.tree.body]
     nodes = [(cell, node) for cell, node in nodes if not ast.unparse(node).startswith(_INSTALLS)]
-    while nodes and not any(_calls_inside(nodes[-1][1], dict.fromkeys(calls))):
+    while nodes and not _inside(nodes[-1][1], calls):
         nodes.pop()
     return nodes
 
 
-def _calls_inside(node: ast.stmt, calls: Mapping[Call, object]) -> Iterator[Call]:
+def _inside(node: ast.stmt, calls: Collection[Call]) -> list[Call]:
     inner = set(ast.walk(node))
-    return (call for call in calls if call.node in inner)
+    return [call for call in calls if call.node in inner]
 
 
-def _assigned(node: ast.stmt) -> list[str]:
-    return sorted(set(assigned_names(node)))
+def _forgetting(node: ast.stmt) -> str:
+    return f"{NAME}.forget({list(assigned_names(node))})"
 
 
 def _rewritten(node: ast.stmt, replacements: Mapping[Call, str]) -> str:
     # Where `deepcopy` is told that an object has a copy already, it puts that in its place.
     copies = {id(call.node): ast.Name(code) for call, code in replacements.items()}
-    return ast.unparse(copy.deepcopy(node, copies))
+    return ast.unparse(copy.deepcopy(node, copies))  # A name is written out as it is.
