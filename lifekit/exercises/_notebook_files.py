@@ -1,6 +1,5 @@
 """Reading the notebooks under a folder, and writing a table of them as CSV."""
 
-import csv
 import json
 import os
 import warnings
@@ -64,9 +63,8 @@ def _notebook_files(root: Path, unreadable: list[OSError]) -> Iterator[Path]:
 
 def write_csv(table: "pd.DataFrame", file: TextIO) -> None:
     """Write a table of marks, in which no name can act as a formula or move the cursor."""
-    writer = csv.writer(file, lineterminator="\n")
-    for row in [(table.index.name, *table.columns), *table.itertuples()]:
-        writer.writerow(map(_as_text, row))
+    texts = table.map(_as_text).rename(index=_as_text, columns=_as_text)
+    texts.to_csv(file, lineterminator="\n")
 
 
 def _as_text(entry: object) -> str:

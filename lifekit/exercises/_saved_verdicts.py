@@ -68,13 +68,9 @@ def _was_edited(cell: CodeCell, record: dict[str, Any], call: Call | None) -> bo
     return call is not None and record["call"] not in ("", call.identity.call)
 
 
-def _outputs(cell: CodeCell) -> list[Any]:
-    return list(cell.saved.get("outputs", []))
-
-
 def _records(cell: CodeCell) -> list[dict[str, Any]]:
     records = []
-    for output in _outputs(cell):
+    for output in cell.saved.get("outputs", []):
         records += output.get("metadata", {}).get(METADATA_KEY, {}).get("verdicts", [])
     if any(record["verdict"] not in HEADINGS for record in records):
         raise ValueError("A record holds no verdict.")
@@ -83,9 +79,10 @@ def _records(cell: CodeCell) -> list[dict[str, Any]]:
 
 def _verdicts_without_records(cell: CodeCell) -> dict[Call, Verdict]:
     """Give each verdict in a cell's text to the call that an earlier release showed it for."""
+    outputs = cell.saved.get("outputs", [])
     printed: list[Verdict] = []
     as_value: list[Verdict] = []
-    for output in _outputs(cell):
+    for output in outputs:
         text = "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))
         found = as_value if output["output_type"] == "execute_result" else printed
         found += [_VERDICTS[heading] for heading in _VERDICT_IN_TEXT.findall(text)]
@@ -98,7 +95,7 @@ def _verdicts_without_records(cell: CodeCell) -> dict[Call, Verdict]:
         return [call for call in held if call]
 
     # The site's kernel spells the name as "<class 'AssertionError'>".
-    errors = " ".join(each["ename"] for each in _outputs(cell) if each["output_type"] == "error")
+    errors = " ".join(each["ename"] for each in outputs if each["output_type"] == "error")
     verdicts: dict[Call, Verdict] = {}
     printed_calls: list[Call] = []
     for statement in cell.tree.body:

@@ -14,7 +14,7 @@ import inspect
 import io
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from time import perf_counter
 from types import FrameType
 from typing import Any, TextIO
@@ -120,11 +120,9 @@ def _slowness() -> float:
     return max(1, _LAPTOP_SPEED / speed)
 
 
-@contextmanager
-def limited_printing(to: TextIO, characters: int = _MOST_PRINTED) -> Iterator[None]:
+def limited_printing(to: TextIO, characters: int = _MOST_PRINTED) -> AbstractContextManager[Any]:
     """Drop what is printed past a limit, since one `print` in a tested function fills pages."""
-    with redirect_stdout(_LimitedStream(to, characters)):
-        yield
+    return redirect_stdout(_LimitedStream(to, characters))
 
 
 class _LimitedStream(io.TextIOBase):

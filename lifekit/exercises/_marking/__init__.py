@@ -44,7 +44,7 @@ def mark(
         raise PatternError("A browser tab can't start kernels. Mark on a computer with Python.")
     import pandas as pd
 
-    from lifekit.exercises._marking.running import open_marker
+    from lifekit.exercises._marking.running import Marker, temporary_copy
 
     seconds = as_seconds(max_seconds)
     root = as_folder(folder)
@@ -59,7 +59,8 @@ def mark(
         warnings.warn(f"{reason}: {', '.join(others)}.", stacklevel=2)
 
     rows = []
-    with open_marker(path, cells, seconds) as marker, Progress(len(copies), "notebooks") as bar:
+    with temporary_copy(path, cells) as handouts_folder, Progress(len(copies), "notebooks") as bar:
+        marker = Marker(handouts_folder, cells, seconds)
         for done, name in enumerate(copies, 1):
             checks = [pairs[name].get(call) for call in exercises]
             states = marker.mark(root / name, notebooks[name], checks)

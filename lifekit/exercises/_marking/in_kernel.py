@@ -44,7 +44,7 @@ class Marking:
         self._students_variables = students_variables
         self._hers: Variables = kernel_shell().user_ns
         self._handouts: Variables = {"__name__": "__main__"}
-        self._running = self._handouts
+        self._running = self._handouts  # the variables of the notebook whose statements now run
         # A check in a loop has a judge for each time around, with the variables of that moment.
         self._judges: dict[int, list[tuple[Judge, Variables]]] = defaultdict(list)
         setattr(builtins, NAME, self)
@@ -68,6 +68,7 @@ class Marking:
                 self._handouts[name] = self._hers.pop(name)
 
     def keep(self, number: int, judge: Judge) -> bool:
+        """Stand in for a check of the handout, and pass, so that an `assert` of it goes on."""
         variables = dict(self._handouts)
         for name in self._students_variables:
             variables.pop(name, None)
@@ -97,7 +98,7 @@ class Marking:
         return feedback
 
     def judge_as_handout(self, number: int, hers: Callable[[], Judge], answer: Any) -> Feedback:
-        judges = self._judges[number]
+        judges = self._judges[number]  # The last one also serves any further turns of her loop.
         judge, variables = judges.pop(0) if len(judges) > 1 else judges[0]
         self._handouts.clear()
         # What the handout leaves open is hers to fill, but her `sum = 0` is none of its business.

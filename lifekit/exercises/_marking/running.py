@@ -20,14 +20,8 @@ from lifekit.exercises._marking.statements import Statement
 from lifekit.exercises._sources import Call, CodeCell
 
 
-@contextmanager
-def open_marker(path: Path, cells: list[CodeCell], max_seconds: float) -> Iterator["Marker"]:
-    with _temporary_copy(path, cells) as folder:
-        yield Marker(folder, cells, max_seconds)
-
-
 class Marker:
-    """Marks notebooks against one handout."""
+    """Marks notebooks against one handout, which runs in `folder`."""
 
     def __init__(self, folder: Path, cells: list[CodeCell], max_seconds: float) -> None:
         self._folder = folder
@@ -43,7 +37,7 @@ class Marker:
         results = None
         while results is None:
             # Each loss adds a fatal statement, which the next run takes as an error.
-            with suppress(KernelLost), _temporary_copy(path, cells) as folder:
+            with suppress(KernelLost), temporary_copy(path, cells) as folder:
                 results = self._results(folder, hers)
 
         states = []
@@ -120,7 +114,7 @@ def _read(file: Path) -> dict[int, list[str]]:
 
 
 @contextmanager
-def _temporary_copy(notebook: Path, cells: list[CodeCell]) -> Iterator[Path]:
+def temporary_copy(notebook: Path, cells: list[CodeCell]) -> Iterator[Path]:
     """Copy the files beside a notebook, and the folders that its code names.
 
     Any other folder may hold the rest of the class, or all that the teacher owns.
