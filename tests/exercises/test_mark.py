@@ -133,6 +133,7 @@ def test_a_judge_sees_her_answers_and_each_turn_of_a_loop_but_not_the_teachers_f
         "total": "def total(n):\n    return n == len(word)\ncheck(total, 7)",
         "square": "def square(n):\n    return n * n",
         "loop": "for n in (2, 3):\n    check(lambda answer: answer == n * n, square(n))",
+        "right": "for n in (2, 3):\n    check(lambda answer: answer == 2 * n, n + n)",
         "step": "check_step(my_step, rule='B3/S23')",
     }
     hers = {"word": "word = 'ana'\ncheck(str.isalpha, word)", "total": "len = 0\ncheck(total, 3)"}
@@ -143,8 +144,8 @@ def test_a_judge_sees_her_answers_and_each_turn_of_a_loop_but_not_the_teachers_f
     save(tmp_path / "class/1.ipynb", handout | hers | doubles)
     table = mark(path, tmp_path / "class")
     assert table.to_dict("records") == [
-        {"correct": 2, "total": 4, "isalpha": OK, "total (2)": OK, "lambda": NO}
-        | {"my_step B3/S23": "error"}
+        {"correct": 3, "total": 5, "isalpha": OK, "total (2)": OK, "lambda": NO}
+        | {"lambda (2)": OK, "my_step B3/S23": "error"}
     ]
 
 
