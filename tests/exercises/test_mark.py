@@ -133,6 +133,7 @@ def test_a_judge_sees_her_answers_and_each_turn_of_a_loop_but_not_the_teachers_f
         "total": "def total(n):\n    return n == len(word)\ncheck(total, 7)",
         "square": "def square(n):\n    return n * n",
         "loop": "for n in (2, 3):\n    check(lambda answer: answer == n * n, square(n))",
+        "right": "for n in (2, 3):\n    check(lambda answer: answer == 2 * n, n + n)",
         "step": "check_step(my_step, rule='B3/S23')",
     }
     hers = {"word": "word = 'ana'\ncheck(str.isalpha, word)", "total": "len = 0\ncheck(total, 3)"}
@@ -143,9 +144,24 @@ def test_a_judge_sees_her_answers_and_each_turn_of_a_loop_but_not_the_teachers_f
     save(tmp_path / "class/1.ipynb", handout | hers | doubles)
     table = mark(path, tmp_path / "class")
     assert table.to_dict("records") == [
-        {"correct": 2, "total": 4, "isalpha": OK, "total (2)": OK, "lambda": NO}
-        | {"my_step B3/S23": "error"}
+        {"correct": 3, "total": 5, "isalpha": OK, "total (2)": OK, "lambda": NO}
+        | {"lambda (2)": OK, "my_step B3/S23": "error"}
     ]
+
+
+def test_neither_a_shortened_loop_nor_the_teachers_package_earns_a_mark(tmp_path):
+    handout = {
+        "setup": "from lifekit.exercises import check\nfrom work import answers",
+        "loop": "for n in (2, 3):\n    check(lambda answer: answer == n * n, n + n)",
+        "file": "check(str.isalpha, answers.word)",
+        "then": "if check(bool, 1):\n    1 / 0",
+    }
+    path = save(tmp_path / "teacher/1.ipynb", handout)
+    save(tmp_path / "class/1.ipynb", handout | {"loop": handout["loop"].replace("2, 3", "2,")})
+    for owner, word in {"teacher": "right", "class": "123"}.items():
+        (tmp_path / owner / "work").mkdir()
+        (tmp_path / owner / "work/answers.py").write_text(f"word = {word!r}")
+    assert mark(path, tmp_path / "class").iloc[0].tolist() == [1, 3, "missing", NO, OK]
 
 
 def test_a_handout_whose_judge_is_lost_is_an_error(tmp_path):
@@ -214,6 +230,18 @@ TWO = {"h1": "## 1", "a": "check(even, ...)", "h2": "## 2", "b": "x = ...\ncheck
 )
 def test_her_own_tries_are_no_exercises(hers, checks):
     assert paired(TWO, hers) == [answer and f"check(even, {answer})" for answer in checks]
+
+
+def test_two_blanks_for_one_judge_are_two_exercises():
+    handout = {"a": "check(even, ...)", "b": "check(even, ...)"}
+    hers = {"a": "check(even, 2)", "b": "check(even, 3)"}
+    assert paired(handout, hers) == list(hers.values())
+
+
+def test_in_one_cell_her_check_goes_with_the_judge_that_is_written_alike():
+    handout = {"a": "check(period(2), ...)\ncheck(period(3), ...)"}
+    hers = "check(period(3), pulsar)"
+    assert paired(handout, {"a": hers}) == [None, hers]
 
 
 @pytest.mark.parametrize(
