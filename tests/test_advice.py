@@ -20,7 +20,7 @@ CALL = re.compile(
 
 
 # These speak of a method, of a dict of patterns, and of variables with our functions' names.
-OF_SOMETHING_ELSE = {"load(cells)", "gallery(explorer.pattern)", "pattern.evolve(n)", "parse(text)"}
+OF_SOMETHING_ELSE = {"load(cells)", "gallery(explorer.pattern)", "parse(text)"}
 
 
 def messages(node):

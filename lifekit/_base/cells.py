@@ -68,7 +68,7 @@ def _items(cells: Any) -> set[Any] | frozenset[Any] | list[Any]:
     if "population" in getattr(cells, "columns", ()):
         raise PatternError(
             "That is a table about patterns, not a pattern. Use plot_history(table) for the curves "
-            "of a history, or pattern.evolve(n) for the cells at generation n."
+            "of a history, or p.evolve(n) for the cells at generation n."
         )
     if hasattr(cells, "shape") and cells.shape != (0,):
         if getattr(cells, "dtype", None) == "bool":

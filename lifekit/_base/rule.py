@@ -229,6 +229,6 @@ def rule_for_step(text: Any, cells: object) -> Rule:
     own = getattr(cells, "rule", None)
     if isinstance(own, str) and own != str(rule):
         raise PatternError(
-            f"This pattern's rule is {own}, but step would apply {rule}. Use pattern.evolve()."
+            f"This pattern's rule is {own}, but step would apply {rule}. Use p.evolve()."
         )
     return rule

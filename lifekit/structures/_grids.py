@@ -36,7 +36,9 @@ class Grid(Structure):
         return width * height
 
     def _find(self, x: int, y: int) -> bool:
-        return (x, y) in self._box and self._rows[y - self._box.y + 1][x - self._box.x + 1] == 1
+        left, top, width, height = self._box
+        inside = left <= x < left + width and top <= y < top + height
+        return inside and self._rows[y - top + 1][x - left + 1] == 1
 
     def _step(self, cells: list[Cell]) -> set[Cell]:
         next_cells = set()

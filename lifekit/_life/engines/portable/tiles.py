@@ -207,9 +207,10 @@ class Tiles(TileEngine):
     def _lay_out(self, changing: Indices) -> Indices:
         """Link these tiles and their neighbors, and drop empty ones. Return their new numbers."""
         rule = self.rule
-        kept = self._planes.any(axis=(0, 2)).nonzero()[0]
-        *linked, among_linked = group(*_around(self._columns[changing], self._rows[changing], rule))
-        near_columns, near_rows = _around(*linked, rule)
+        kept = np.flatnonzero(self._planes.any(axis=(0, 2)))
+        places = _around(self._columns[changing], self._rows[changing], rule)
+        linked_columns, linked_rows, among_linked = group(*places)
+        near_columns, near_rows = _around(linked_columns, linked_rows, rule)
         columns, rows, numbers = group(
             np.append(self._columns[kept], near_columns), np.append(self._rows[kept], near_rows)
         )
@@ -222,9 +223,9 @@ class Tiles(TileEngine):
         self._links[:, links[_SELF]] = links
         self._planes, self._columns, self._rows = planes, columns, rows
 
-        places = np.array([columns, rows])
-        fits = np.abs(places).max(initial=0) < INT64_SAFE // SIDE // 2
-        self._corners = (places if fits else places.astype(object)) * SIDE  # in cells
+        corners = np.array([columns, rows])
+        fits = np.abs(corners).max(initial=0) < INT64_SAFE // SIDE // 2
+        self._corners = (corners if fits else corners.astype(object)) * SIDE  # in cells
         if rule.bounded:
             x, y = self._corners
             self._sizes = np.array([_sizes(x, rule.width), _sizes(y, rule.height)])
@@ -239,7 +240,7 @@ class Tiles(TileEngine):
         """Return the population of some tiles, indexed [frame, band]."""
         counts = np.bitwise_count(frames).sum(axis=1, dtype=np.uint16)
         if self._bands == 1:
-            return counts.sum(axis=1, keepdims=True, dtype=np.int64)
+            return np.asarray(counts.sum(axis=1, keepdims=True, dtype=np.int64))
         bands = ((self._corners[1, tiles] + self._y + BAND // 2) // BAND).astype(np.intp)
         totals = [np.bincount(bands, row, self._bands) for row in counts]
         return np.array(totals, np.int64)
