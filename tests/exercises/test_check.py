@@ -215,9 +215,6 @@ def test_a_name_is_taken_only_once():
         exercise("warm-up")(str)
 
 
-def test_only_three_names_are_public():
-    assert [name for name in dir(lifekit.exercises) if name[0] != "_"] == [
-        "check",
-        "check_step",
-        "progress",
-    ]
+def test_only_four_names_are_public():
+    public = [name for name in dir(lifekit.exercises) if name[0] != "_"]
+    assert public == ["check", "check_step", "mark", "progress"]
