@@ -9,9 +9,11 @@ from matplotlib.text import Text
 
 from lifekit import pattern, step
 from lifekit._base.cells import Cell
-from lifekit._display.colors import EDGE, GRID_TENS, HEIGHT, LIGHT, LIVE, MUTED, PAPER
+from lifekit._display.colors import LIGHT
 from lifekit.core import neighbors
 
+PAPER, LIVE, EDGE, MUTED = LIGHT.paper, LIGHT.live, LIGHT.edge, LIGHT.muted
+GREEN = LIGHT.series[2]
 SHADE = "#cfe3f3"  # the cells that a diagram points out
 FAINT = "#9aa5b1"  # a count of zero
 GLIDER = pattern("glider").cells
@@ -23,7 +25,7 @@ def _panels(count: int, width: float, height: float) -> tuple[Figure, list[Axes]
 
 
 def _square(ax: Axes, x: int, y: int, color: str) -> None:
-    ax.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=color, edgecolor=GRID_TENS, lw=0.6))
+    ax.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=color, edgecolor=LIGHT.tens, lw=0.6))
 
 
 def _board(ax: Axes, title: str, width: int, height: int, colors: dict[Cell, str]) -> None:
@@ -64,7 +66,7 @@ def worked_example() -> Figure:
         _write(counts, *cell, count, ink)
     fates = {
         "dies": (now - after, EDGE),
-        "born": (after - now, HEIGHT),
+        "born": (after - now, GREEN),
         "lives": (now & after, LIVE),
     }
     colors = {cell: color for cells, color in fates.values() for cell in cells}
@@ -177,7 +179,7 @@ def workbench() -> Figure:
             ax.scatter(xs, ys, s=7, marker="s", color=color, lw=0)
             ax.plot(lane_right, [top, bottom], color=color, lw=2.5)
         else:
-            color = GRID_TENS
+            color = LIGHT.tens
             label = f"slot {slot}"
             for lane in (lane_right, lane_left):
                 ax.plot(lane, [top, bottom], color=color, lw=1.2, ls="dashed")

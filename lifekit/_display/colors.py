@@ -6,41 +6,31 @@ accents are from Okabe and Ito's palette for color-blind viewers.
 
 from typing import NamedTuple
 
-PAPER = "#ffffff"  # dead cells
-LIVE = "#12355b"  # live cells, and headings
-GRID = "#d0d8e1"  # the lines between cells
-GRID_TENS = "#a3b0bf"  # every tenth line, by which the eye sees the grid slide
-OUTSIDE = "#e9ecf0"  # beyond a bounded grid
-EDGE = "#d55e00"  # of a bounded grid: solid for walls, dashed for a torus
-MUTED = "#55616f"  # ticks and captions
-
-HEIGHT = "#009e73"  # the curve of a bounding box's height
-
 
 class Theme(NamedTuple):
-    """The colors above, for one kind of paper."""
+    """The colors for one kind of paper."""
 
     dark: bool
-    paper: str
-    live: str
-    grid: str
-    tens: str
-    outside: str
-    edge: str
-    muted: str
+    paper: str  # dead cells
+    live: str  # live cells, and headings
+    grid: str  # the lines between cells
+    tens: str  # every tenth line, by which the eye sees the grid slide
+    outside: str  # beyond a bounded grid
+    edge: str  # of a bounded grid: solid for walls, dashed for a torus
+    muted: str  # ticks and captions
     series: tuple[str, ...]  # for curves
 
 
 LIGHT = Theme(
     dark=False,
-    paper=PAPER,
-    live=LIVE,
-    grid=GRID,
-    tens=GRID_TENS,
-    outside=OUTSIDE,
-    edge=EDGE,
-    muted=MUTED,
-    series=("#0072b2", EDGE, HEIGHT, "#cc79a7", "#e69f00", "#56b4e9", "#000000"),
+    paper="#ffffff",
+    live="#12355b",
+    grid="#d0d8e1",
+    tens="#a3b0bf",
+    outside="#e9ecf0",
+    edge="#d55e00",
+    muted="#55616f",
+    series=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"),
 )
 DARK = Theme(
     dark=True,

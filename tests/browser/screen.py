@@ -153,7 +153,7 @@ class Screen:
         """Return the cells of a box that are painted as alive, in the light theme."""
         x, y, width, height = box
         cells = [(x + i, y + j) for i in range(width) for j in range(height)]
-        return {cell for cell, color in self.colors(cells).items() if color == colors.LIVE}
+        return {cell for cell, color in self.colors(cells).items() if color == colors.LIGHT.live}
 
 
 def opened(window, explorer, folder):

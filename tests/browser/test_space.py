@@ -103,6 +103,11 @@ def test_a_box_is_shown_with_the_edge_of_its_grid(explorer):
     )
     assert screen.sees((-8, -8)) and screen.sees((7, 7)) and not screen.sees((7, 9))
     seen = screen.colors([(-6, 0), (-5, 0), (4, 4), (4, 5)])
-    assert list(seen.values()) == [colors.OUTSIDE, colors.PAPER, colors.PAPER, colors.OUTSIDE]
+    assert list(seen.values()) == [
+        colors.LIGHT.outside,
+        colors.LIGHT.paper,
+        colors.LIGHT.paper,
+        colors.LIGHT.outside,
+    ]
     screen.point((5, 0))
     expect(screen.reason).to_have_text("(5, 0) is outside the grid")

@@ -7,7 +7,7 @@ from matplotlib.text import Text
 from lifekit._base.box import Box, intersection
 from lifekit._base.errors import LimitError, digits
 from lifekit._display import captions, colors, framing, raster
-from lifekit._display.neighbors import neighbor_counts
+from lifekit._display.details import ALIVE, NEIGHBORS, details
 from lifekit._display.plots import style
 from lifekit._display.plots.board import PART_OF_BOARD, Cells
 from lifekit._life.pattern import Pattern, rule_of
@@ -58,11 +58,11 @@ def write_counts(cells: Cells) -> None:
     if on_grid is None:
         return
     cells.description += ", and on each cell the number of its live neighbors"
-    alive, counts = neighbor_counts(cells.pattern, on_grid)
     squares = cells.coloring.squares(on_grid, 0)
     palette = raster.palette(cells.scheme.kinds, board.theme) / 255
-    for place, count in np.ndenumerate(counts):
+    for place, byte in np.ndenumerate(details(cells.pattern, on_grid)):
         row, column = place
+        count = byte & NEIGHBORS
         if squares[place]:
             on_dark = style.is_dark(palette[squares[place]])
             color = colors.LIGHT.paper if on_dark else colors.DARK.paper
@@ -72,5 +72,5 @@ def write_counts(cells: Cells) -> None:
         x = board.across.place(on_grid.x + column)
         y = board.down.place(on_grid.y + row, _DROP)
         digit = Digit(x, y, str(count), color=color, ha="center", va="center", usetex=False)
-        digit.set(fontweight="bold" if alive[place] else "normal", label=PART_OF_BOARD)
+        digit.set(fontweight="bold" if byte & ALIVE else "normal", label=PART_OF_BOARD)
         board.ax.add_artist(digit).set_in_layout(False)

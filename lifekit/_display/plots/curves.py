@@ -173,7 +173,7 @@ def _plot(ax: Axes, panel: _Panel, groups: list[Group], log: bool) -> dict[Any, 
             run = Line2D([], [], color=theme.muted, linewidth=0.6, alpha=0.5)
             count = "1 run" if len(runs) == 1 else f"{len(runs):,} runs"
             entries = {run: count, line: "median", band: "10th to 90th percentile"}
-        line.description = _description(group, name, label)
+        vars(line)["description"] = _description(group, name, label)
 
     _set_limits(ax, log)
     has_room = len(ax.lines) == 1 and figures.inches(ax)[1] >= _LOWEST_WITH_PEAK

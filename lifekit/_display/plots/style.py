@@ -37,7 +37,7 @@ def setting(name: str, ours: Any) -> Any:
 
 def theme(face: Any = None) -> colors.Theme:
     """Return the colors for axes whose face has that color, which by default is the style's."""
-    faces = [face or _SETTINGS["axes.facecolor"], _SETTINGS["figure.facecolor"], colors.PAPER]
+    faces = [face or _SETTINGS["axes.facecolor"], _SETTINGS["figure.facecolor"], colors.LIGHT.paper]
     # Through clear axes, the figure's color is seen.
     paper = next(to_hex(color) for color in faces if to_rgba(color)[3])
     base = colors.DARK if is_dark(paper) else colors.LIGHT

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from lifekit import Box, Pattern, explore, soup
+from lifekit._display.details import ALIVE, ALIVE_NEXT, details
 from lifekit._display.explorer import assets
-from lifekit._display.explorer.viewing.details import ALIVE, ALIVE_NEXT, details
 from tests.tools import program
 
 MOORE = [offset for offset in product((-1, 0, 1), repeat=2) if any(offset)]

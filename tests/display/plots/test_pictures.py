@@ -119,7 +119,7 @@ def test_a_rounded_number_says_so(n, text):
 @pytest.mark.parametrize("rule", ["B3/S23:T20,10", "B3/S23:P20,10", "B3/S23:P20,0"])
 def test_a_bounded_grid_shows_its_edge(rule):
     p = GLIDER.with_rule(rule)
-    edge = np.multiply(to_rgb(colors.EDGE), 255).round()
+    edge = np.multiply(to_rgb(colors.LIGHT.edge), 255).round()
     ax = show(p)
     for pixels in (drawn(ax.figure), Image.open(io.BytesIO(thumbnail.png(p))).convert("RGB")):
         assert (np.asarray(pixels) == edge).all(axis=2).sum() > 100

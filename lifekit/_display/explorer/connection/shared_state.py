@@ -4,9 +4,9 @@ import numpy as np
 
 from lifekit._base.rule import parse_rule
 from lifekit._base.rule_names import NAMED_RULES
+from lifekit._display.details import details_table
 from lifekit._display.explorer.connection.messages import LARGEST_FLOAT, Grid, RunInfo, SharedState
 from lifekit._display.explorer.playing.session import Session
-from lifekit._display.explorer.viewing.details import details_table
 from lifekit._life.pattern import rule_of
 
 _RULE_NAMES = {parse_rule(text): name for name, text in NAMED_RULES.items()}

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifekit._base.box import Box, around_all, intersection, padded
+from lifekit._display.details import details
 from lifekit._display.explorer.connection.messages import (
     CameraState,
     Image,
@@ -20,7 +21,6 @@ from lifekit._display.explorer.connection.messages import (
     box_text,
 )
 from lifekit._display.explorer.viewing.camera import Camera, Viewport
-from lifekit._display.explorer.viewing.details import details
 from lifekit._display.shading import Coloring, aligned
 from lifekit._life.pattern import Pattern, rule_of
 

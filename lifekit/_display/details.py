@@ -7,18 +7,19 @@ it, here and in a saved page, and the browser words a cell's fate from the same 
 """
 
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifekit._base.box import Box, padded
+from lifekit._base.box import Box, intersection, padded
 from lifekit._base.neighborhoods import BITS, CENTER, NEIGHBORHOODS
 from lifekit._base.rule import Rule
-from lifekit._display.neighbors import wrapped_array
 from lifekit._life.pattern import Pattern, rule_of, store_of
 
 ALIVE = 128
 ALIVE_NEXT = 64
+NEIGHBORS = 15  # the bits that hold the count
 
 
 @lru_cache(maxsize=64)
@@ -35,7 +36,7 @@ def details_table(rule: Rule) -> NDArray[np.uint8]:
 
 def details(p: Pattern, box: Box, after: Pattern | None = None) -> NDArray[np.uint8]:
     """Return the bytes of a box on the grid. `after` is the next generation, if not the rule's."""
-    cells = wrapped_array(p, padded(box, 1)).astype(np.uint16)
+    cells = _wrapped_array(p, padded(box, 1))
     neighborhoods = np.zeros((box.height, box.width), np.uint16)
     for (dx, dy), bit in BITS.items():
         neighborhoods += cells[1 + dy : 1 + dy + box.height, 1 + dx : 1 + dx + box.width] * bit
@@ -44,3 +45,15 @@ def details(p: Pattern, box: Box, after: Pattern | None = None) -> NDArray[np.ui
         found &= ~np.uint8(ALIVE_NEXT)
         found[store_of(after).array(box) > 0] |= ALIVE_NEXT
     return found
+
+
+def _wrapped_array(p: Pattern, box: Box) -> NDArray[np.uint16]:
+    """Return the cells of a box. Past the edge of a torus, those are the cells of the far side."""
+    rule = rule_of(p)
+    across, down = (rule.width, rule.height) if rule.torus else (0, 0)
+    cells = np.zeros((box.height, box.width), np.uint16)
+    for dx, dy in product({-across, 0, across}, {-down, 0, down}):
+        copy = box._replace(x=box.x + dx, y=box.y + dy)
+        if p.bbox and intersection(copy, p.bbox):
+            cells |= store_of(p).array(copy)
+    return cells
