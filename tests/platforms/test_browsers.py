@@ -64,9 +64,9 @@ def test_steps_the_field_and_the_slider(explorer):
     screen.shows(7)
     screen.type("Go to generation", "821")
     screen.shows(821, 319)
-    handle = screen.find('[role="slider"][aria-label="Generation"]')
-    edge = screen.root.rect["x"] + screen.root.rect["width"] - handle.rect["x"] - 20
-    ActionChains(screen.driver).drag_and_drop_by_offset(handle, edge, 0).perform()
+    slider = screen.find('input[type="range"][aria-label="Generation"]')
+    to_the_end = slider.rect["width"] // 2
+    ActionChains(screen.driver).drag_and_drop_by_offset(slider, to_the_end, 0).perform()
     screen.shows(1200, 116)
 
 
