@@ -173,7 +173,7 @@ def content_at(path: str) -> Any:
 def _not_opened(path: str, error: Exception) -> str:
     if suffixes.ADDRESS.fullmatch(path):
         return suffixes.NO_DOWNLOADS
-    if advice := suffixes.advice_on_text(path):  # The path "C:\new.rle" seems to have rows too.
+    if advice := suffixes.advice_on_text(path):  # The path "C:\new" seems to have rows too.
         return f"{advice} {suffixes.RAW_STRING}" if "\n" in path else advice
     suffixes.check_backslashes(path)
     if os.path.isdir(path or os.curdir):

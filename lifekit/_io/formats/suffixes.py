@@ -16,6 +16,7 @@ FORMAT_OF_SUFFIX = {
     ".csv": "coordinates",
 }
 _ALSO_READ = [".gz", ".tsv", ".json", ".jsonl", ".png", ".gif", ".bmp", ".jpg", ".jpeg"]
+_SUFFIXES = (*FORMAT_OF_SUFFIX, *_ALSO_READ)
 _LONGEST_PATH = 1000
 NO_DOWNLOADS = "lifekit doesn't download. Save the file from your browser, and use load(path)."
 RAW_STRING = (
@@ -25,7 +26,7 @@ RAW_STRING = (
 
 _PATH = re.compile(
     rf"""
-      .* \w (?:{"|".join(map(re.escape, [*FORMAT_OF_SUFFIX, *_ALSO_READ]))})
+      .* \w (?:{"|".join(map(re.escape, _SUFFIXES))})
     | [.~]* / \w .*     # /home/ada, ../glider or ~/glider
     | [a-z]:\\ \w .*    # a Windows drive
     """,
@@ -54,7 +55,8 @@ def advice_on_place(value: object) -> str | None:
 
 def advice_on_text(text: str) -> str | None:
     """Say how to read a string that holds a pattern, and doesn't name one."""
-    if _SIGN_OF_A_PATTERN.search(text.strip()[:_LONGEST_PATH]):
+    is_a_name = text.lower().endswith(_SUFFIXES)
+    if not is_a_name and _SIGN_OF_A_PATTERN.search(text.strip()[:_LONGEST_PATH]):
         return f"{quoted(text)} may be a pattern's text, and not its name. Use parse(text)."
     return None
 
