@@ -71,7 +71,7 @@ class Progress:
             total=total,
             initial=done,
             unit=f" {self._unit}",
-            unit_scale=True,
+            unit_scale=total is None or total >= 1000,  # It would write 7 as 7.00.
             bar_format="{l_bar}{bar}| {elapsed}" if is_huge else None,
             leave=False,
             miniters=0,  # so that the time goes on showing while the count stands still
