@@ -63,7 +63,8 @@ class Lesson(lab.Notebook):
 
     def shut_down(self):
         self.choose("Kernel", "Shut Down Kernel")
-        self.page.wait_for_function(f"{SESSION}.hasNoKernel")
+        # JupyterLab says "No Kernel" at once, but holds the session until the server has answered.
+        self.page.wait_for_function(f"!{SESSION}.session")
 
     def answer(self, text, answer):
         """Put an answer in place of a cell's `...`."""

@@ -1,8 +1,10 @@
 """The pencil, stamps, pasting, the rule, and why a cell changes."""
 
 import gzip
+import math
 
 import pytest
+from PIL.ImageColor import getrgb
 from playwright.sync_api import expect
 
 from lifekit import parse
@@ -103,6 +105,11 @@ def test_the_buttons_cut_and_paste_as_the_keys_do(explorer, notebook):
     assert notebook.cells("e.pattern") == block | {(x + 1, y) for x, y in GLIDER}
 
 
+def is_selected(color):
+    """The rectangle's tint lies over its cells, and rounding may change their color by one."""
+    return math.dist(getrgb(color), getrgb(SELECTED)) < 2
+
+
 def test_a_selection_holds_the_cells_that_were_picked(explorer, notebook):
     screen = explorer(
         'g = pattern("glider").with_rule("B3/S23:T24,10")\n'
@@ -113,7 +120,7 @@ def test_a_selection_holds_the_cells_that_were_picked(explorer, notebook):
         screen.settle()
         moved = {((x + dx + 12) % 24 - 12, y + dy) for x, y in GLIDER}
         marked = screen.colors(sorted(moved | GLIDER))
-        blue = {cell for cell, color in marked.items() if color == SELECTED}
+        blue = {cell for cell, color in marked.items() if is_selected(color)}
         return notebook.cells("e.pattern") == moved | GLIDER and blue == moved
 
     screen.press("Draw", "Select")

@@ -24,7 +24,16 @@ RELEASES = Path(__file__).parent / "releases"
 # What an example printed, and what it prints since a change that the changelog lists.
 CHANGED = {
     "([1.0, 1.0], [0.04, 0.04])\n": "([0.04, 0.04], [0.04, 0.04])\n",  # density on a torus
+    "✗ Not yet. Your answer doesn't pass `is_three`.\n": (
+        "✗ Not yet. Your answer doesn't pass `is_three`.\n"
+        'It returned `None`. To mean "right", it must return `True`.\n'
+    ),
+    "From generation 1,103 on, population is 116. Checked at far generations, but not proved\n": (
+        "From generation 1,103 on, population is 116. Proved, since the pattern settles\n"
+    ),
 }
+# A recipe loads a portrait that is mostly dark, which now gets a warning that the changelog lists.
+ALLOW_NEW_WARNING = "import warnings; warnings.filterwarnings('ignore', '.*portrait.* be dark')"
 
 
 def released_notebooks():
@@ -39,7 +48,7 @@ def released_notebooks():
 @pytest.mark.usefixtures("jupyter_backend")
 @pytest.mark.parametrize("cells", list(released_notebooks()))
 def test_a_released_notebook_runs_and_its_answers_are_correct(cells):
-    notebook = v4.new_notebook(cells=[v4.new_code_cell(cell) for cell in cells])
+    notebook = v4.new_notebook(cells=list(map(v4.new_code_cell, [ALLOW_NEW_WARNING, *cells])))
     assert_clean_run(outputs.run(notebook), CORRECT)
 
 

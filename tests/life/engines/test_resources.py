@@ -60,6 +60,7 @@ def test_warm_kernels_load_in_silence(compiled):
 @pytest.mark.slow
 def test_warming_up_leaves_nothing_to_compile(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setenv("NUMBA_CPU_NAME", "generic")  # Otherwise the installation's would be used.
     assert python("from lifekit._life.engines import warm_up; warm_up()").count("compiling") == 1
     assert not python(
         "import pickle, lifekit; from lifekit._base.progress import no_progress\n"
