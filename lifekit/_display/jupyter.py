@@ -1,8 +1,7 @@
-"""Every use of a private or undocumented part of IPython, ipywidgets and JupyterLab.
+"""The private or undocumented parts of IPython, ipywidgets and JupyterLab that displays use.
 
-When one of them changes, this file and its counterpart in the browser,
-explorer/connection/jupyter.js, are the places to look. Each kernel imports this file as it starts,
-so it imports none of those packages until a function needs one.
+docs/architecture.md lists the other places to look when one of them changes. Each kernel imports
+this file as it starts, so it imports none of those packages until a function needs one.
 """
 
 import sys

@@ -1,6 +1,5 @@
-// Every use of a private or undocumented part of JupyterLab and ipywidgets in the browser. Its
-// counterpart in the kernel is jupyter.py. Other notebook programs lack some of these parts, and
-// the explorer has to work without them.
+// The private or undocumented parts of JupyterLab and ipywidgets that the connection uses. Other
+// notebook programs lack some of them, and the explorer has to work without them.
 
 /** What can be told of a widget's kernel. Where nothing can, it counts as running. */
 export function kernelOf(model) {
