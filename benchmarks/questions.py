@@ -1,4 +1,4 @@
-"""Time `formula`, `identify` and `predecessor` against their goals, with warm kernels.
+"""Time `formula` and `predecessor` against their goals, with warm kernels.
 
 python benchmarks/questions.py
 
@@ -35,15 +35,6 @@ def formulas() -> None:
         print(f"| {name} | {seconds(partial(lifekit.formula, name)):.2f} | 2 |", flush=True)
 
 
-def names() -> None:
-    print("\n| Object | `identify`, ms | `objects` of it alone, ms | Ratio |\n|---|---|---|---|")
-    for name in ["beehive", "glider", "pulsar", "copperhead"]:
-        turned = lifekit.pattern(name).evolve(1).rotate().shift(1000, -77)
-        ours = seconds(partial(lifekit.identify, turned))
-        peer = seconds(partial(lifekit.objects, turned))
-        print(f"| {name} | {1000 * ours:.1f} | {1000 * peer:.1f} | {ours / peer:.2f} |", flush=True)
-
-
 def predecessors() -> None:
     print("\n| `predecessor` of | 1 back, s | 2 back (goal 3) | 3 back (goal 20) |")
     print("|---|---|---|---|")
@@ -59,5 +50,4 @@ if __name__ == "__main__":
     warm_up()
     with no_progress():
         formulas()
-        names()
         predecessors()
