@@ -12,6 +12,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from lifekit._analysis.clusters import torus_size
 from lifekit._base.box import Box, intersection, padded
 from lifekit._base.neighborhoods import BITS, CENTER, NEIGHBORHOODS
 from lifekit._base.rule import Rule
@@ -49,8 +50,7 @@ def details(p: Pattern, box: Box, after: Pattern | None = None) -> NDArray[np.ui
 
 def _wrapped_array(p: Pattern, box: Box) -> NDArray[np.uint16]:
     """Return the cells of a box. Past the edge of a torus, those are the cells of the far side."""
-    rule = rule_of(p)
-    across, down = (rule.width, rule.height) if rule.torus else (0, 0)
+    across, down = torus_size(rule_of(p))
     cells = np.zeros((box.height, box.width), np.uint16)
     for dx, dy in product({-across, 0, across}, {-down, 0, down}):
         copy = box._replace(x=box.x + dx, y=box.y + dy)
