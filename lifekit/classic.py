@@ -186,12 +186,15 @@ class _OnArray:
                     f"Give {self.public_name} a bigger size, or shift the pattern."
                 )
             grid[y - top, x - left] = 1
-        given = grid.tolist() if isinstance(self, _OnLists) else grid
+        given = self._as_argument(grid)
         result = self.function(given)
         if result is None:  # The function changed the grid in place.
             result = given
         ys, xs = self._as_grid(result).nonzero()
         return set(zip((xs + left).tolist(), (ys + top).tolist(), strict=True))
+
+    def _as_argument(self, grid: Any) -> Any:
+        return grid
 
     def _as_grid(self, result: Any) -> Any:
         """Return the function's result as an array, if it has the right shape and values."""
@@ -214,6 +217,9 @@ class _OnArray:
 
 class _OnLists(_OnArray):
     public_name = "on_lists"
+
+    def _as_argument(self, grid: Any) -> Any:
+        return grid.tolist()
 
 
 def _life_cells(cells: Iterable[Cell]) -> set[Cell]:
