@@ -33,7 +33,7 @@ from lifekit._life.storage import Store
 
 FrameLike = PatternLike | Mapping[Cell, Any]
 Frames = FrameLike | Iterable[FrameLike]  # a pattern to run, or the frames themselves
-Collection = Iterable[FrameLike] | Mapping[Any, FrameLike]
+ManyPatterns = Iterable[FrameLike] | Mapping[Any, FrameLike]
 States = dict[Hashable, Store]  # the cells of each state that has any
 
 MAX_COLLECTION = 200  # patterns in a gallery or a worksheet

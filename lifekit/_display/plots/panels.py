@@ -21,7 +21,7 @@ from lifekit._display.framing import View
 from lifekit._display.plots import figures, frames, style
 from lifekit._display.plots.board import Board, Cells, inches_for
 from lifekit._display.plots.counts import check_legible, write_counts
-from lifekit._display.plots.frames import Collection, Frame, Frames, Numbering
+from lifekit._display.plots.frames import Frame, Frames, ManyPatterns, Numbering
 from lifekit._display.plots.scheme import ColorScheme
 from lifekit._io import catalog
 from lifekit._life.pattern import Pattern, rule_of
@@ -112,8 +112,9 @@ def filmstrip(
     panels = list(map(_Panel, strip, views, titles, _strip_captions(strip, views)))
     name = frames.common_name(frame.pattern.name for frame in strip)
     figure = _draw(panels, scheme, columns, slot, name)
-    for ax in figure.axes if counts else []:
-        write_counts(cast(Cells, ax.images[0]))
+    if counts:
+        for ax in figure.axes:
+            write_counts(cast(Cells, ax.images[0]))
     return figure
 
 
@@ -136,7 +137,7 @@ def _strip_captions(strip: Sequence[Frame], views: Sequence[Box]) -> list[str]:
     return result
 
 
-def gallery(patterns: Collection | None = None, *, columns: int | None = None) -> Figure:
+def gallery(patterns: ManyPatterns | None = None, *, columns: int | None = None) -> Figure:
     """Draw patterns in a grid, each with its title and its size, and return the matplotlib figure.
 
     `patterns` is a list, titled by the patterns' own names or those from `identify`, or it is

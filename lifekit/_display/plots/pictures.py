@@ -145,9 +145,9 @@ def _new_board(ax: Axes, view: Box, p: Pattern, inches: float) -> Board:
 
 def _mark_axes(board: Board, width: float, height: float) -> None:
     ax = board.ax
-    across, down = ("", "") if _is_narrow(ax) and board.across.plain and board.down.plain else "xy"
-    board.across.mark(ax.xaxis, across, width)
-    board.down.mark(ax.yaxis, down, height)
+    is_bare = _is_narrow(ax) and board.across.plain and board.down.plain
+    board.across.mark(ax.xaxis, "" if is_bare else "x", width)
+    board.down.mark(ax.yaxis, "" if is_bare else "y", height)
     if _is_narrow(ax):
         ax.tick_params(labelsize=style.size(9, "xtick.labelsize", ax))
 

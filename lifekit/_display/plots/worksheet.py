@@ -19,7 +19,7 @@ from lifekit._display import captions, colors, framing
 from lifekit._display.plots import frames, style
 from lifekit._display.plots.board import Board, Cells, inches_for
 from lifekit._display.plots.counts import write_counts
-from lifekit._display.plots.frames import Collection
+from lifekit._display.plots.frames import ManyPatterns
 from lifekit._display.plots.scheme import ColorScheme
 from lifekit._io.atomic import replacing
 from lifekit._life.pattern import Pattern, rule_of
@@ -41,7 +41,9 @@ _INK = "#686868"
 _THEME = colors.LIGHT._replace(live="#000000", grid="#000000", tens="#606060", edge="#000000")
 
 
-def worksheet(patterns: Collection, path: str | os.PathLike[str], *, generations: int = 2) -> None:
+def worksheet(
+    patterns: ManyPatterns, path: str | os.PathLike[str], *, generations: int = 2
+) -> None:
     """Write a PDF with a page to work by hand for each pattern, and then the key to each page.
 
     `patterns` is a list, or `{label: pattern}` to head each page with a student's name. A page has
