@@ -91,13 +91,18 @@ def test_without_a_clipboard_a_box_takes_the_text_and_a_bad_one_changes_nothing(
     assert notebook.cells("e.pattern") == GLIDER
 
 
-def test_the_buttons_cut_and_paste_as_the_keys_do(explorer, notebook):
+def select_a_glider_beside_a_block(explorer, notebook):
     screen = explorer('e = explore(pattern("glider") | pattern("block").shift(-6, 0))')
     block = notebook.cells("e.pattern") - GLIDER
     notebook.context.grant_permissions(["clipboard-read", "clipboard-write"])
     screen.press("Draw", "Select")
     screen.settle()
     screen.drag((-1, -1), (3, 3))
+    return screen, block
+
+
+def test_the_buttons_cut_and_paste_as_the_keys_do(explorer, notebook):
+    screen, block = select_a_glider_beside_a_block(explorer, notebook)
     screen.press("Cut", "Paste")
     expect(screen.alert).to_have_text("Click to place 5 cells.")
     screen.drag((2, 1))
@@ -328,12 +333,7 @@ def test_the_rule_is_chosen_or_typed(explorer, notebook):
 
 
 def test_a_selection_is_moved_copied_and_deleted(explorer, notebook):
-    screen = explorer('e = explore(pattern("glider") | pattern("block").shift(-6, 0))')
-    block = notebook.cells("e.pattern") - GLIDER
-    notebook.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    screen.press("Draw", "Select")
-    screen.settle()
-    screen.drag((-1, -1), (3, 3))
+    screen, block = select_a_glider_beside_a_block(explorer, notebook)
     screen.press("Pick up")
     expect(screen.field("The stamp")).to_be_visible()
     assert notebook.cells("e.pattern") == GLIDER | block  # until it lands
